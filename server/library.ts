@@ -1,0 +1,1 @@
+export type { Level } from '../shared/level/level.ts'

@@ -1,0 +1,47 @@
+import { messages, type Place, type Text } from '../messages/message.ts'
+
+const MB = 1024 * 1024
+
+const table = {
+  side: [8192, { en: 'cells along one side of a map', zh: '地图单边格数' }],
+  coordinate: [1_048_576, { en: 'cells from the origin', zh: '距原点的格数' }],
+  cells: [2 ** 27, { en: 'stored cells in all layers', zh: '所有图层的格子总数' }],
+  layers: [1024, { en: 'layers', zh: '图层数' }],
+  nesting: [32, { en: 'levels of nesting', zh: '嵌套层数' }],
+  objects: [200_000, { en: 'objects', zh: '对象数' }],
+  tilesets: [1024, { en: 'tilesets', zh: '图块集数' }],
+  tiles: [2 ** 18 - 1, { en: 'tiles in one tileset', zh: '单个图块集的图块数' }],
+  pictureSide: [16_384, { en: 'pixels along one side of a picture', zh: '图片单边像素数' }],
+  importBytes: [512 * MB, { en: 'bytes in one import, once unpacked', zh: '单次导入解压后的字节数' }],
+  connections: [500, { en: 'connections to one room', zh: '单个房间的连接数' }],
+  messageBytes: [128 * MB, { en: 'bytes in one message', zh: '单条消息的字节数' }],
+  messagesPerSecond: [2000, { en: 'messages a second on one connection', zh: '单个连接每秒消息数' }],
+  presenceBytes: [64 * 1024, { en: "bytes in one person's presence", zh: '单人在线状态的字节数' }],
+  roomsPerMinute: [600, { en: 'new rooms a minute from one address', zh: '单个地址每分钟新建房间数' }],
+  scriptMilliseconds: [10_000, { en: 'milliseconds for a script', zh: '脚本运行毫秒数' }],
+  ruleMilliseconds: [1000, { en: 'milliseconds for a rule script', zh: '规则脚本运行毫秒数' }],
+  scriptBytes: [256 * MB, { en: 'bytes of memory for a script', zh: '脚本内存字节数' }],
+} as const satisfies Record<string, readonly [number, Text]>
+
+export type Limit = keyof typeof table
+
+export const limits = Object.fromEntries(
+  Object.entries(table).map(([name, [most]]) => [name, most]),
+) as Readonly<Record<Limit, number>>
+
+/** The refusal for an amount past a limit. Its code is always `limit`. */
+export function pastLimit(limit: Limit, amount: number, place?: Place) {
+  const [most, what] = table[limit]
+  const { refuse } = messages({
+    limit: {
+      en: `The limit is {most} ${what.en}, and this needs {amount}.`,
+      zh: `${what.zh}的上限是 {most}，而这里需要 {amount}。`,
+    },
+  })
+  return refuse('limit', { most: most.toLocaleString('en'), amount: amount.toLocaleString('en') }, place)
+}
+
+/** Call it before allocating. */
+export function enforce(limit: Limit, amount: number, place?: Place): void {
+  if (!(amount <= limits[limit])) throw pastLimit(limit, amount, place)
+}

@@ -1,0 +1,51 @@
+export type Language = 'en' | 'zh'
+
+/** The same words in every language of the product. */
+export type Text = Readonly<Record<Language, string>>
+
+export type Params = Readonly<Record<string, string | number>>
+
+/** Where a fault is. `cell` is a spreadsheet cell (`C7`) or a path inside a file (`layers[2].data`). */
+export interface Place {
+  file?: string
+  line?: number
+  cell?: string
+}
+
+/** Something to tell a person. It is plain data, so it crosses workers, HTTP and sockets as it is. */
+export interface Message {
+  code: string
+  text: Text
+  place?: Place
+}
+
+/** Replaces each `{name}` in a template. */
+export const fill = (template: string, params: Params = {}): string =>
+  template.replace(/\{(\w+)\}/g, (whole, name: string) => String(params[name] ?? whole))
+
+const lineLabel: Text = { en: 'line {line}', zh: '第 {line} 行' }
+
+/** One line for a person: the place, then the cause. */
+export function describe({ text, place = {} }: Message, language: Language = 'en'): string {
+  const { file, line, cell } = place
+  const where = [file, line && fill(lineLabel[language], { line }), cell].filter(Boolean).join(', ')
+  return where ? `${where}: ${text[language]}` : text[language]
+}
+
+/** An error that a user can cause, and mend. Anything else that is thrown is a fault of ours. */
+export class UserError extends Error {
+  constructor(readonly detail: Message) {
+    super(describe(detail))
+  }
+}
+
+/** Turns an area's table of codes into `say`, which makes a message, and `refuse`, which makes an error. */
+export function messages<Code extends string>(table: Record<Code, Text>) {
+  const say = (code: Code, params?: Params, place?: Place): Message => ({
+    code,
+    text: { en: fill(table[code].en, params), zh: fill(table[code].zh, params) },
+    ...(place && { place }),
+  })
+  const refuse = (code: Code, params?: Params, place?: Place) => new UserError(say(code, params, place))
+  return { say, refuse }
+}
