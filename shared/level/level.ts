@@ -28,6 +28,8 @@ export const mapFieldsSchema = z.object({
   background: z.optional(colourSchema),
   parallaxOriginX: number(0),
   parallaxOriginY: number(0),
+  /** From an imported file: new layers and objects are numbered from here, or from above the highest in use. */
+  nextNumbers: z.optional(z.object({ layer: whole(0, 2 ** 31 - 1), object: whole(0, 2 ** 31 - 1) })),
   ...annotated,
 })
 

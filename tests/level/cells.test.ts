@@ -5,7 +5,9 @@ import { CellGrid, cellAt, chunkKey, chunkPosition, paintedRect, readRect } from
 test('a chunk key decodes to its chunk over the whole range', () => {
   const position = fc.integer({ min: -32768, max: 32768 })
   fc.assert(
-    fc.property(position, position, (x, y) => void expect(chunkPosition(chunkKey(x, y))).toEqual({ x, y })),
+    fc.property(position, position, (x, y) => {
+      expect(chunkPosition(chunkKey(x, y))).toEqual({ x, y })
+    }),
   )
 })
 

@@ -1,0 +1,59 @@
+import * as encoding from 'lib0/encoding'
+import type { Problem } from '../level/problem.ts'
+import type { Message } from '../messages/message.ts'
+
+/** Sent as `v` in the socket's query. A client that sends none, such as a stock provider, is let in. */
+export const PROTOCOL_VERSION = 1
+
+/** A frame's first number. The first four are y-websocket's; ours go only to clients that sent `v`. */
+export const MESSAGE = {
+  sync: 0,
+  awareness: 1,
+  denied: 2,
+  queryAwareness: 3,
+  /** A client's counter. The server sends it back once all that came before it is on disk. */
+  saved: 100,
+  /** A `RoomStatus` as JSON, from the server: before its Step 2, and whenever it changes. */
+  status: 101,
+} as const
+
+/** After a code from 4400 to 4499 a client stops for good. After any other it reconnects. */
+export const CLOSE = {
+  malformed: 4400,
+  badKey: 4401,
+  revoked: 4403,
+  noRoom: 4404,
+  newerFormat: 4409,
+  deleted: 4410,
+  tooLarge: 4413,
+  upgrade: 4426,
+  full: 4429,
+  restarting: 1012,
+  /** The room could not be loaded, has moved to another server, or this socket fell behind. */
+  tryAgain: 1013,
+} as const
+
+export type Role = 'owner' | 'edit' | 'view'
+
+export interface RoomStatus {
+  role: Role
+  /** Changes when the server is upgraded, so that an open page can offer to reload. */
+  release: string
+  /** The store is refusing writes. Edits are held and tried again. */
+  failing: boolean
+  /** The level file. `stale` means that it is older than the map, because the map is invalid. */
+  file: { name?: string; stale: boolean; error?: Message }
+  problems: Problem[]
+}
+
+export const encodeSaved = (counter: number): Uint8Array =>
+  encoding.encode((encoder) => {
+    encoding.writeVarUint(encoder, MESSAGE.saved)
+    encoding.writeVarUint(encoder, counter)
+  })
+
+export const encodeStatus = (status: RoomStatus): Uint8Array =>
+  encoding.encode((encoder) => {
+    encoding.writeVarUint(encoder, MESSAGE.status)
+    encoding.writeVarString(encoder, JSON.stringify(status))
+  })
