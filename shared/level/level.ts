@@ -46,8 +46,9 @@ export interface Level extends MapFields {
 
 type Parts = Pick<Level, 'tilesets' | 'layers' | 'cells'>
 
-const depth = (layers: readonly Layer[]): number =>
-  layers.reduce((most, layer) => Math.max(most, layer.type === 'group' ? 1 + depth(layer.layers) : 0), 0)
+/** How many groups deep a tree of layers goes. */
+export const nestingOf = (layers: readonly Layer[]): number =>
+  layers.reduce((most, layer) => Math.max(most, layer.type === 'group' ? 1 + nestingOf(layer.layers) : 0), 0)
 
 /** A level with defaults for whatever is left out. It refuses one that is past a limit. */
 export function makeLevel(input: z.input<typeof mapFieldsSchema> & Partial<Parts>): Level {
@@ -56,7 +57,7 @@ export function makeLevel(input: z.input<typeof mapFieldsSchema> & Partial<Parts
     enforce('side', Math.max(bounds.width, bounds.height))
     enforceRange(bounds)
   }
-  enforce('nesting', depth(layers))
+  enforce('nesting', nestingOf(layers))
   const flat = allLayers({ layers })
   enforce('layers', flat.length)
   enforce(

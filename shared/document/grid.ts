@@ -1,0 +1,248 @@
+import * as Y from 'yjs'
+import { CHUNK_CELLS, type Cells } from '../level/cells.ts'
+import { enforce } from '../level/limits.ts'
+import { Chunk } from './chunk.ts'
+import { decodeEntry, encodeEntry, type Entry, type Section } from './entry.ts'
+import type { Writer } from './writer.ts'
+
+/** A larger edit is cut into several patches, so that a fold can take it a little at a time. */
+const PATCH_SECTIONS = 64
+/** About 100 MB. Past it the oldest are dropped, and decoded again when they are next read. */
+const MOST_DECODED = 16_384
+
+/** Everything that is said about one chunk position of one layer. */
+interface Position {
+  layer: string
+  key: number
+  sections: Map<Section, Entry>
+  chunk?: Chunk
+}
+
+export type ChangedChunks = Map<string, Set<number>>
+
+/**
+ * The cells of a document. Each client appends patches to its own Y.Array, its lane; the server folds them
+ * into chunks. A cell is the highest writer's value among all entries, so their order never matters.
+ */
+export class Grid implements Cells {
+  highestStamp = 0
+  /** Chunk positions in all layers. */
+  size = 0
+  private readonly lanes: Y.Map<unknown>
+  private readonly chunks: Y.Array<unknown>
+  private readonly entries = new Map<Y.Item, Entry>()
+  private readonly items = new Map<Entry, Y.Item>()
+  /** Patches, and chunks that share their position with another. */
+  private readonly unfolded = new Set<Entry>()
+  private readonly layers = new Map<string, Map<number, Position>>()
+  private readonly decoded = new Set<Position>()
+  private changed: ChangedChunks = new Map()
+
+  constructor(private readonly doc: Y.Doc) {
+    this.lanes = doc.getMap('lanes')
+    this.chunks = doc.getArray('chunks')
+    for (const structs of doc.store.clients.values()) for (const struct of structs) this.admit(struct)
+    this.changed = new Map()
+    doc.on('beforeObserverCalls', (transaction) => this.follow(transaction))
+  }
+
+  keys(layer: string): Iterable<number> {
+    return this.layers.get(layer)?.keys() ?? []
+  }
+
+  has(layer: string, key: number): boolean {
+    return this.layers.get(layer)?.has(key) ?? false
+  }
+
+  chunk(layer: string, key: number): Uint32Array | undefined {
+    return this.read(layer, key)?.values
+  }
+
+  read(layer: string, key: number): Chunk | undefined {
+    const position = this.layers.get(layer)?.get(key)
+    return position && this.decode(position)
+  }
+
+  get unfoldedEntries(): number {
+    return this.unfolded.size
+  }
+
+  /** The chunks that may have changed since the last call. */
+  takeChanges(): ChangedChunks {
+    const { changed } = this
+    this.changed = new Map()
+    return changed
+  }
+
+  /** Appends to this client's lane. Call it inside a transaction; the cells show it at once. */
+  patch(layer: string, writer: Writer, sections: Section[]): void {
+    const added = sections.filter(({ key }) => !this.has(layer, key)).length
+    if (added) enforce('cells', (this.size + added) * CHUNK_CELLS)
+    const name = String(this.doc.clientID)
+    const found = this.lanes.get(name)
+    const lane = found instanceof Y.Array ? found : this.lanes.set(name, new Y.Array())
+    // Yjs finds the end of an array from the last place that was read.
+    if (lane.length) lane.get(lane.length - 1)
+    const patches: Entry[] = []
+    for (let first = 0; first < sections.length; first += PATCH_SECTIONS) {
+      patches.push({
+        stamp: writer.stamp,
+        layer,
+        writer,
+        sections: sections.slice(first, first + PATCH_SECTIONS),
+      })
+    }
+    this.append(lane, patches, (item, entry) => this.add(item, entry))
+  }
+
+  /** Appends whole chunks whose cells the grid already shows, or that a new room starts with. */
+  store(chunks: Iterable<{ layer: string; key: number; chunk: Chunk }>): void {
+    const entries = Array.from(chunks, ({ layer, key, chunk }) => {
+      const { stamp, body } = chunk.encode()
+      return { stamp, layer, sections: [{ key, bytes: body }] }
+    })
+    this.append(this.chunks, entries, (item, entry) => this.link(item, entry))
+  }
+
+  /** Replaces the oldest patches, and the chunks under them, with merged chunks. No cell changes. */
+  fold(mostChunks: number): void {
+    const spent = new Set<Entry>()
+    const positions = new Set<Position>()
+    for (const entry of this.unfolded) {
+      if (positions.size >= mostChunks) break
+      spent.add(entry)
+      for (const { key } of entry.sections) positions.add(this.position(entry.layer, key))
+    }
+    for (const position of positions) {
+      for (const entry of position.sections.values()) if (!entry.writer) spent.add(entry)
+    }
+    const merged = [...positions].map((position) => ({ ...position, chunk: this.decode(position) }))
+    this.doc.transact((transaction) => {
+      for (const entry of spent) {
+        const item = this.items.get(entry)!
+        this.unlink(item, entry)
+        item.delete(transaction)
+      }
+      this.store(merged)
+    })
+  }
+
+  private append(
+    array: Y.Array<unknown>,
+    entries: Entry[],
+    index: (item: Y.Item, entry: Entry) => void,
+  ): void {
+    this.doc.transact(() => {
+      array.push(entries.map(encodeEntry))
+      const structs = this.doc.store.clients.get(this.doc.clientID) ?? []
+      entries.forEach((entry, i) => index(structs[structs.length - entries.length + i] as Y.Item, entry))
+    })
+  }
+
+  /** Reads the transaction's structs directly: a Y.Array's own events cost as much as the array is long. */
+  private follow(transaction: Y.Transaction): void {
+    const before = new Map<Position, Chunk | undefined>()
+    Y.iterateDeletedStructs(transaction, transaction.deleteSet, (struct) => {
+      const entry = struct instanceof Y.Item && this.entries.get(struct)
+      if (!entry) return
+      for (const position of this.unlink(struct, entry)) {
+        if (!before.has(position)) before.set(position, position.chunk)
+        this.forget(position)
+      }
+    })
+    for (const [client, clock] of transaction.afterState) {
+      const from = transaction.beforeState.get(client) ?? 0
+      if (from === clock) continue
+      const structs = this.doc.store.clients.get(client)!
+      for (let i = Y.findIndexSS(structs, from); i < structs.length; i++) this.admit(structs[i]!, before)
+    }
+    // A deletion is nearly always a fold, but only reading the position again can show that.
+    for (const [position, old] of before) {
+      const now = old && this.decode(position).values
+      if (!now?.every((value, i) => value === old?.values[i])) this.markChanged(position)
+      if (position.sections.size > 0) continue
+      this.forget(position)
+      this.layers.get(position.layer)?.delete(position.key)
+      this.size--
+    }
+  }
+
+  private admit(struct: Y.Item | Y.GC, compared?: Map<Position, unknown>): void {
+    if (!(struct instanceof Y.Item) || struct.deleted || this.entries.has(struct)) return
+    const { content, parent } = struct
+    if (!(content instanceof Y.ContentBinary && parent instanceof Y.Array)) return
+    const entry = (parent === this.chunks || parent.parent === this.lanes) && decodeEntry(content.content)
+    if (entry) this.add(struct, entry, compared)
+  }
+
+  private add(item: Y.Item, entry: Entry, compared?: Map<Position, unknown>): void {
+    this.link(item, entry)
+    for (const section of entry.sections) {
+      const position = this.position(entry.layer, section.key)
+      if (position.chunk) include(position.chunk, section, entry)
+      if (!compared?.has(position)) this.markChanged(position)
+    }
+  }
+
+  private link(item: Y.Item, entry: Entry): void {
+    this.entries.set(item, entry)
+    this.items.set(entry, item)
+    this.highestStamp = Math.max(this.highestStamp, entry.stamp)
+    if (entry.writer) this.unfolded.add(entry)
+    for (const section of entry.sections) {
+      const { sections } = this.position(entry.layer, section.key)
+      if (!entry.writer && [...sections.values()].some((other) => !other.writer)) this.unfolded.add(entry)
+      sections.set(section, entry)
+    }
+  }
+
+  private unlink(item: Y.Item, entry: Entry): Position[] {
+    this.entries.delete(item)
+    this.items.delete(entry)
+    this.unfolded.delete(entry)
+    return entry.sections.map((section) => {
+      const position = this.position(entry.layer, section.key)
+      position.sections.delete(section)
+      return position
+    })
+  }
+
+  private position(layer: string, key: number): Position {
+    let positions = this.layers.get(layer)
+    if (!positions) this.layers.set(layer, (positions = new Map()))
+    let position = positions.get(key)
+    if (!position) {
+      positions.set(key, (position = { layer, key, sections: new Map() }))
+      this.size++
+    }
+    return position
+  }
+
+  private decode(position: Position): Chunk {
+    if (position.chunk) return position.chunk
+    let chunk: Chunk | undefined
+    for (const [section, entry] of position.sections) {
+      if (chunk || entry.writer) include((chunk ??= new Chunk()), section, entry)
+      else chunk = Chunk.decode(section.bytes, entry.stamp)
+    }
+    if (this.decoded.size >= MOST_DECODED) {
+      for (const oldest of [...this.decoded].slice(0, MOST_DECODED / 8)) this.forget(oldest)
+    }
+    this.decoded.add(position)
+    return (position.chunk = chunk ?? new Chunk())
+  }
+
+  private forget(position: Position): void {
+    position.chunk = undefined
+    this.decoded.delete(position)
+  }
+
+  private markChanged({ layer, key }: Position): void {
+    this.changed.set(layer, (this.changed.get(layer) ?? new Set<number>()).add(key))
+  }
+}
+
+function include(chunk: Chunk, { bytes }: Section, { writer, stamp }: Entry): void {
+  if (writer) chunk.applyRuns(bytes, writer)
+  else chunk.merge(Chunk.decode(bytes, stamp))
+}

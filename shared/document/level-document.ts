@@ -1,0 +1,299 @@
+import { generateNKeysBetween } from 'fractional-indexing'
+import { equalityDeep } from 'lib0/function'
+import * as Y from 'yjs'
+import type { CellEdit, Run } from '../level/cells.ts'
+import { randomId } from '../level/id.ts'
+import { allLayers, cellLayers, findLayer, hasCells, type Layer, type LayerFields } from '../level/layer.ts'
+import { makeLevel, nestingOf, type Level, type MapFields } from '../level/level.ts'
+import { enforce } from '../level/limits.ts'
+import type { LevelObject } from '../level/object.ts'
+import type { Rect } from '../level/rect.ts'
+import type { Tileset } from '../level/tileset.ts'
+import { Chunk } from './chunk.ts'
+import { draftDifference, draftRect, draftRuns, type Drafts } from './drafts.ts'
+import { Grid, type ChangedChunks } from './grid.ts'
+import { History } from './history.ts'
+import { DOCUMENT_FORMAT, inspectUpdate, isNewerFormat } from './inspect.ts'
+import { refuse } from './messages.ts'
+import { Outline, type Numbered } from './outline.ts'
+import { partOf, partsOfLayer, partsOfLevel } from './parts.ts'
+import type { FieldsOf, Kind, Part, Place } from './records.ts'
+
+export interface Change {
+  local: boolean
+  /** Something other than cells changed, so `level` is a new object. */
+  meta: boolean
+  /** By layer, the keys of the chunks that may have changed. */
+  chunks: ChangedChunks
+}
+
+/** Where a layer goes: in which group, and above how many of the others there. By default, on top of the map. */
+export interface LayerPlace {
+  parent?: string
+  index?: number
+}
+
+/** A new room's first update. Only the server makes one, once, so starting content never doubles. */
+export function createDocument(level: Level): Uint8Array {
+  const doc = new Y.Doc()
+  const grid = new Grid(doc)
+  const { records } = new Outline(doc, grid, () => {})
+  const writer = { stamp: 1, client: 0, revision: 0 }
+  const parts = [...partsOfLevel(level)]
+  doc.transact(() => {
+    doc.getMap('format').set(String(DOCUMENT_FORMAT), true)
+    const next = { layer: 1, object: 1, ...level.nextNumbers }
+    const numbered = parts.filter((part): part is Part<Numbered> => part.kind in next)
+    for (const { kind, fields } of numbered) next[kind] = Math.max(next[kind], (fields.number ?? 0) + 1)
+    for (const part of numbered)
+      part.fields = { ...part.fields, number: part.fields.number ?? next[part.kind]++ }
+    for (const part of parts) records.put(part)
+    grid.store(paintedChunks())
+  })
+  return Y.encodeStateAsUpdate(doc)
+
+  function* paintedChunks() {
+    for (const { id: layer } of cellLayers(level)) {
+      for (const key of level.cells.keys(layer)) {
+        const values = level.cells.chunk(layer, key)
+        if (values?.some(Boolean)) yield { layer, key, chunk: Chunk.of(values, writer) }
+      }
+    }
+  }
+}
+
+/** A level held in a Y.Doc. An edit to something that a teammate has just deleted does no harm. */
+export class LevelDocument {
+  readonly history: History
+  private readonly grid: Grid
+  private readonly outline: Outline
+  private readonly listeners = new Set<(change: Change) => void>()
+
+  constructor(readonly doc: Y.Doc) {
+    let meta = false
+    this.grid = new Grid(doc)
+    this.outline = new Outline(doc, this.grid, () => (meta = true))
+    this.history = new History(doc, this.grid, this.outline.records)
+    doc.on('afterTransaction', ({ local }) => {
+      const change = { local, meta, chunks: this.grid.takeChanges() }
+      meta = false
+      if (change.meta || change.chunks.size > 0) for (const listener of this.listeners) listener(change)
+    })
+  }
+
+  /** Its metadata is immutable, and shares what did not change with the one before. Its cells are live. */
+  get level(): Level {
+    return this.outline.level
+  }
+
+  /** Called after each transaction that changed the level. Returns a function that stops it. */
+  onChange(listener: (change: Change) => void): () => void {
+    this.listeners.add(listener)
+    return () => this.listeners.delete(listener)
+  }
+
+  paint(layer: string, cells: Iterable<CellEdit>): void {
+    this.write(layer, draftRuns(cells, this.bounds))
+  }
+
+  paintRuns(layer: string, runs: Iterable<Run>): void {
+    this.write(layer, draftRuns(runs, this.bounds))
+  }
+
+  paintRect(layer: string, rect: Rect, values: ArrayLike<number>): void {
+    this.write(layer, draftRect(rect, values, this.bounds))
+  }
+
+  updateMap(fields: Partial<MapFields>): void {
+    if (fields.bounds) makeLevel({ bounds: fields.bounds })
+    this.update('map', '', fields)
+  }
+
+  addTileset(tileset: Tileset): void {
+    this.history.put(partOf('tileset', tileset))
+  }
+
+  updateTileset(slot: number, fields: Partial<Tileset>): void {
+    this.update('tileset', String(slot), fields)
+  }
+
+  removeTileset(slot: number): void {
+    this.change('tileset', String(slot), { deleted: true })
+  }
+
+  /** Adds it with its objects and inner layers. The server numbers them. */
+  addLayer(layer: Layer, at: LayerPlace = {}): void {
+    this.history.step(() => {
+      enforce('layers', allLayers(this.level).length + allLayers({ layers: [layer] }).length)
+      for (const part of partsOfLayer(layer, this.placeLayer(layer, at), () => undefined)) this.add(part)
+    })
+  }
+
+  updateLayer(id: string, fields: Partial<LayerFields>): void {
+    this.update('layer', id, fields)
+  }
+
+  moveLayer(id: string, at: LayerPlace): void {
+    const layer = findLayer(this.level, id)
+    if (!layer) return
+    if (at.parent && findLayer({ layers: [layer] }, at.parent)) throw refuse('into-itself')
+    this.history.step(() => this.change('layer', id, { place: this.placeLayer(layer, at) }))
+  }
+
+  removeLayer(id: string): void {
+    this.change('layer', id, { deleted: true })
+  }
+
+  /** Puts a copy just above the layer, and returns its id. */
+  duplicateLayer(id: string, name: string): string {
+    const original = findLayer(this.level, id)
+    if (!original) throw refuse('no-layer', { id })
+    const copies = new Map<string, string>()
+    const copy = (layer: Layer): Layer => {
+      const fresh = { ...layer, id: randomId() }
+      if (hasCells(layer)) copies.set(fresh.id, layer.id)
+      if (fresh.type === 'group') fresh.layers = fresh.layers.map(copy)
+      if (fresh.type === 'object')
+        fresh.objects = fresh.objects.map((object) => ({ ...object, id: randomId() }))
+      return fresh
+    }
+    const duplicate = { ...copy(original), name }
+    const { parent } = this.outline.records.get('layer', id)!.place
+    const index = this.outline.siblings('layer', parent).findIndex((part) => part.id === id) + 1
+    this.history.step(() => {
+      this.addLayer(duplicate, { parent, index })
+      for (const [to, from] of copies) this.write(to, draftDifference(this.grid, to, this.grid, from))
+    })
+    return duplicate.id
+  }
+
+  addObject(layer: string, object: LevelObject, index?: number): void {
+    this.history.step(() => this.add(partOf('object', object, this.place('object', object.id, layer, index))))
+  }
+
+  updateObject(id: string, fields: Partial<LevelObject>): void {
+    this.update('object', id, fields)
+  }
+
+  moveObject(id: string, layer: string, index?: number): void {
+    this.history.step(() => this.change('object', id, { place: this.place('object', id, layer, index) }))
+  }
+
+  removeObject(id: string): void {
+    this.change('object', id, { deleted: true })
+  }
+
+  findObject(id: string): { object: LevelObject; layer: string } | undefined {
+    const { records } = this.outline
+    const part = records.get('object', id)
+    if (!part || part.deleted || records.get('layer', part.place.parent)?.deleted !== false) return undefined
+    return { object: part.fields, layer: part.place.parent }
+  }
+
+  /** Edits this level into that one, as one step. Parts are matched by id, and only what differs is written. */
+  become(level: Level): void {
+    const { records } = this.outline
+    const find = (kind: Kind, id: string) => records.get(kind, id)?.place
+    const name = ({ kind, id }: Part) => `${kind}:${id}`
+    const wanted = new Map([...partsOfLevel(level, find)].map((part) => [name(part), part]))
+    // A layer that comes back brings whatever was in it when it was deleted.
+    const held = allLayers(level).flatMap(({ id, type }) =>
+      this.outline.siblings(type === 'group' ? 'layer' : 'object', id),
+    )
+    const unwanted = [...partsOfLevel(this.level, find), ...held].filter((part) => !wanted.has(name(part)))
+    this.history.step(() => {
+      for (const { kind, id } of unwanted) this.change(kind, id, { deleted: true })
+      for (const part of wanted.values()) {
+        const now = records.get(part.kind, part.id)
+        const number = now && 'number' in now.fields ? { number: now.fields.number } : {}
+        const next = { ...part, fields: { ...part.fields, ...number } }
+        if (!equalityDeep(now, next)) this.history.put(next)
+      }
+      for (const { id } of cellLayers(level)) this.write(id, draftDifference(this.grid, id, level.cells))
+    })
+  }
+
+  get unfoldedPatches(): number {
+    return this.grid.unfoldedEntries
+  }
+
+  /** For the server: merges patches into about `mostChunks` chunks, and says whether any are left. */
+  fold(mostChunks = Infinity): boolean {
+    if (this.grid.unfoldedEntries > 0) this.grid.fold(mostChunks)
+    return this.grid.unfoldedEntries > 0
+  }
+
+  /** For the server: gives new layers and objects the integer ids that games see, once and for good. */
+  numberNewItems(): void {
+    const { records, unnumbered, highestNumber } = this.outline
+    const least = records.get('map', '')?.fields.nextNumbers
+    if (unnumbered.size === 0) return
+    this.doc.transact(() => {
+      for (const part of Array.from(unnumbered)) {
+        const number = Math.max(highestNumber[part.kind] + 1, least?.[part.kind] ?? 1)
+        if (number >= 2 ** 31) continue
+        highestNumber[part.kind] = number
+        records.put({ ...part, fields: { ...part.fields, number } })
+      }
+    })
+  }
+
+  /** For the server: call it before applying a client's update. It throws if the update must be refused. */
+  inspect(update: Uint8Array): void {
+    inspectUpdate(update, this.grid)
+  }
+
+  /** A newer Tileroom wrote this document, so it must be left as it is. */
+  get newerFormat(): boolean {
+    return [...this.doc.getMap('format').keys()].some(isNewerFormat)
+  }
+
+  private get bounds(): Rect | null {
+    return this.outline.records.get('map', '')?.fields.bounds ?? null
+  }
+
+  private write(layer: string, drafts: Drafts): void {
+    const type = this.outline.records.get('layer', layer)?.fields.type
+    if (type !== 'tile' && type !== 'value') throw refuse('no-layer', { id: layer })
+    this.history.paint(layer, drafts)
+  }
+
+  private add(part: Part): void {
+    if (part.kind === 'object') enforce('objects', this.outline.counts.object + 1)
+    this.history.put({ ...part, fields: { ...part.fields, number: undefined } as FieldsOf<Kind> })
+  }
+
+  private update(kind: Kind, id: string, fields: object): void {
+    const part = this.outline.records.get(kind, id)
+    if (part) this.history.put({ ...part, fields: { ...part.fields, ...fields } })
+  }
+
+  private change(kind: Kind, id: string, state: Partial<Pick<Part, 'place' | 'deleted'>>): void {
+    const part = this.outline.records.get(kind, id)
+    if (part) this.history.put({ ...part, ...state })
+  }
+
+  private placeLayer(layer: Layer, { parent = '', index }: LayerPlace): Place {
+    const around = allLayers(this.level).filter((group) => findLayer({ layers: [group] }, parent))
+    enforce('nesting', around.length + nestingOf([layer]))
+    return this.place('layer', layer.id, parent, index)
+  }
+
+  /** `index` counts the others there, without the part itself. */
+  private place(kind: Numbered, id: string, parent: string, index = Infinity): Place {
+    const holder = parent === '' ? 'group' : this.outline.records.get('layer', parent)?.fields.type
+    if (holder !== (kind === 'layer' ? 'group' : 'object')) throw refuse('no-layer', { id: parent })
+    const all = this.outline.siblings(kind, parent)
+    const others = this.outline.records.get(kind, id) ? all.filter((part) => part.id !== id) : all
+    const at = Math.max(0, Math.min(index, others.length))
+    const below = others[at - 1]?.place.order ?? null
+    // Two people who add at once get the same order. Going between them moves the upper ones.
+    let end = at
+    while (end < others.length && others[end]!.place.order === below) end++
+    const [order, ...moved] = generateNKeysBetween(below, others[end]?.place.order ?? null, end - at + 1)
+    others
+      .slice(at, end)
+      .forEach((part, i) => this.change(kind, part.id, { place: { parent, order: moved[i]! } }))
+    return { parent, order: order! }
+  }
+}
