@@ -41,7 +41,7 @@ export interface Imported extends Bundle {
 export interface Writing {
   level: Level
   pictures: PictureSource
-  /** Where the main file goes. Every other file goes in or below its folder. */
+  /** Where the main file goes, inside the folder that may be written to. */
   path: string
   /** What is already at the destination, so that a file in place is referred to and not copied. */
   files: Files
@@ -64,6 +64,6 @@ export interface Exported {
 
 /** A file format. Both directions throw a `UserError` for anything that a user can mend. */
 export interface Format {
-  read?(reading: Reading): Promise<Imported>
-  write?(writing: Writing): Promise<Exported>
+  read?: (reading: Reading) => Promise<Imported>
+  write?: (writing: Writing) => Promise<Exported>
 }

@@ -160,3 +160,33 @@ export class CellGrid implements Cells {
 export function enforceRange({ x, y, width, height }: Rect): void {
   enforce('coordinate', Math.max(-x, -y, x + width - 1, y + height - 1))
 }
+
+/** Reads many cells of one layer quickly. Make a new one after the layer changes. */
+export function cellReader(cells: Cells, layer: string): (x: number, y: number) => number {
+  let lastKey = NaN
+  let chunk: Uint32Array | undefined
+  return (x, y) => {
+    const key = chunkKeyAt(x, y)
+    if (key !== lastKey) chunk = cells.chunk(layer, (lastKey = key))
+    return chunk ? chunk[indexInChunk(x, y)]! : 0
+  }
+}
+
+/** Visits the cells that are not empty and are inside the bounds, chunk by chunk. */
+export function eachPainted(
+  { cells, bounds }: { cells: Cells; bounds: Rect | null },
+  layer: string,
+  visit: (x: number, y: number, value: number) => void,
+): void {
+  for (const key of [...cells.keys(layer)].sort((a, b) => a - b)) {
+    const part = bounds ? intersect(bounds, chunkRect(key)) : chunkRect(key)
+    const chunk = part && cells.chunk(layer, key)
+    if (!part || !chunk) continue
+    for (let y = part.y; y < part.y + part.height; y++) {
+      for (let x = part.x; x < part.x + part.width; x++) {
+        const value = chunk[indexInChunk(x, y)]!
+        if (value) visit(x, y, value)
+      }
+    }
+  }
+}

@@ -48,3 +48,26 @@ export const annotated = {
 
 export const propertyValue = (owner: { properties: readonly Property[] }, name: string) =>
   owner.properties.find((property) => property.name === name)?.value
+
+const plainValue = (property: PropertyValue): unknown =>
+  property.type === 'class'
+    ? plainProperties(property.value)
+    : property.type === 'list'
+      ? property.value.map(plainValue)
+      : property.value
+
+/** Names and values without their types, as a game or a script would have them. */
+export const plainProperties = (properties: readonly Property[]): Record<string, unknown> =>
+  Object.fromEntries(properties.map((property) => [property.name, plainValue(property)]))
+
+/** A plain value with the type that it looks to have. */
+export function typedValue(value: unknown): PropertyValue {
+  if (typeof value === 'boolean') return { type: 'bool', value }
+  if (typeof value === 'number') return { type: Number.isSafeInteger(value) ? 'int' : 'float', value }
+  if (Array.isArray(value)) return { type: 'list', value: value.map(typedValue) }
+  if (typeof value === 'object' && value) return { type: 'class', value: typedProperties(value) }
+  return { type: 'string', value: typeof value === 'string' ? value : '' }
+}
+
+export const typedProperties = (values: object): Property[] =>
+  Object.entries(values).map(([name, value]) => ({ name, ...typedValue(value) }))

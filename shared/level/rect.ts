@@ -30,3 +30,38 @@ export function union(a: Rect | undefined, b: Rect): Rect {
     height: Math.max(a.y + a.height, b.y + b.height) - y,
   }
 }
+
+export const grow = ({ x, y, width, height }: Rect, by: number): Rect => ({
+  x: x - by,
+  y: y - by,
+  width: width + 2 * by,
+  height: height + 2 * by,
+})
+
+/** Clockwise from the top left. */
+export const cornersOf = ({ x, y, width, height }: Rect): Point[] => [
+  { x, y },
+  { x: x + width, y },
+  { x: x + width, y: y + height },
+  { x, y: y + height },
+]
+
+export function boxAround(points: Iterable<Point>): Rect {
+  let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity]
+  for (const { x, y } of points) {
+    left = Math.min(left, x)
+    top = Math.min(top, y)
+    right = Math.max(right, x)
+    bottom = Math.max(bottom, y)
+  }
+  return { x: left, y: top, width: right - left, height: bottom - top }
+}
+
+/** The cells from one corner cell to the other, both included. */
+export function between(a: Point, b: Point): Rect {
+  const box = boxAround([a, b])
+  return { ...box, width: box.width + 1, height: box.height + 1 }
+}
+
+export const samePoint = (a: Point | undefined, b: Point | undefined): boolean =>
+  a?.x === b?.x && a?.y === b?.y

@@ -17,6 +17,8 @@ export interface Message {
   code: string
   text: Text
   place?: Place
+  /** The work can go on once this option is given, as one of `choices` if there are any. */
+  ask?: { option: string; choices?: string[] }
 }
 
 /** Replaces each `{name}` in a template. */

@@ -1,0 +1,25 @@
+import { createCanvas, loadImage } from '@napi-rs/canvas'
+import { Art, type Context, type Graphics } from '../../shared/drawing/art.ts'
+import { drawLevel, pictureRect } from '../../shared/drawing/level.ts'
+import { picturesOf, type Level } from '../../shared/level/level.ts'
+import type { PictureSource } from '../../shared/level/picture.ts'
+
+const graphics: Graphics = {
+  context: (width, height) => createCanvas(width, height).getContext('2d') as unknown as Context,
+  decode: async (bytes) => (await loadImage(bytes)) as unknown as ImageBitmap,
+}
+
+export async function render(level: Level, pictures: PictureSource, scale: number): Promise<Uint8Array> {
+  const art = new Art(graphics, pictures)
+  await art.load(picturesOf(level))
+  const rect = pictureRect(level)
+  const side = (length: number) => Math.max(1, Math.round(length * scale))
+  const canvas = createCanvas(side(rect.width), side(rect.height))
+  const context = canvas.getContext('2d')
+  if (level.background) {
+    context.fillStyle = level.background
+    context.fillRect(0, 0, canvas.width, canvas.height)
+  }
+  drawLevel(context as unknown as Context, level, art, rect, scale)
+  return canvas.encode('png')
+}

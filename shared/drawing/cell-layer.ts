@@ -1,0 +1,186 @@
+import type { Geometry } from '../geometry/geometry.ts'
+import { geometryOf } from '../geometry/orientations.ts'
+import { cellReader } from '../level/cells.ts'
+import type { CellLayer, ValueLayer } from '../level/layer.ts'
+import type { Level } from '../level/level.ts'
+import { propertyValue } from '../level/properties.ts'
+import { contains, grow, intersect, type Rect } from '../level/rect.ts'
+import { withoutFlags } from '../level/tile-cell.ts'
+import { channels, type Art, type Context } from './art.ts'
+import { valueColours } from './colours.ts'
+import { overhangOf, type TilePainter } from './tiles.ts'
+
+/** A part of a canvas, and where it looks: canvas pixel = map pixel × scale − (left, top). */
+export interface Window {
+  scale: number
+  left: number
+  top: number
+  part: Rect
+}
+
+export const seenBy = ({ scale, left, top, part }: Window): Rect => ({
+  x: (part.x + left) / scale,
+  y: (part.y + top) / scale,
+  width: part.width / scale,
+  height: part.height / scale,
+})
+
+/** Below this many pixels a cell, a cell is one flat colour. */
+const SMALLEST_DRAWN = 5
+const CELLS_A_STEP = 400
+
+/** 0 is see-through, unless a bounded map's legend gives it a colour. */
+const showsZero = (level: Level, layer: CellLayer): boolean =>
+  level.bounds !== null && layer.type === 'value' && layer.legend.some(({ value }) => value === 0)
+
+/** Draws in small steps, so that a caller with a frame to keep can pause between them. */
+export function* drawCells(
+  context: Context,
+  level: Level,
+  layer: CellLayer,
+  window: Window,
+  tiles: TilePainter,
+  art: Art,
+): Generator<void> {
+  const geometry = geometryOf(level)
+  const { scale, left, top } = window
+  if (scale < 1 && Math.sqrt(geometry.width * geometry.height) * scale < SMALLEST_DRAWN) {
+    return yield* drawFlat(context, level, layer, window, flatColours(layer, tiles, art))
+  }
+  const seen = grow(seenBy(window), layer.type === 'tile' ? overhangOf(level) + 1 : 1)
+  const near = geometry.cellRect(seen)
+  const cells = level.bounds ? intersect(near, level.bounds) : near
+  if (!cells) return
+  const read = cellReader(level.cells, layer.id)
+  const found: number[] = []
+  const zero = showsZero(level, layer)
+  geometry.inDrawOrder(cells, (x, y) => {
+    if (zero || read(x, y)) found.push(x, y)
+  })
+  const drawValue = layer.type === 'value' && valuePainter(context, geometry, layer, window, read)
+  for (let i = 0; i < found.length; i += 2) {
+    if (i % (2 * CELLS_A_STEP) === 0) yield
+    const [x, y] = [found[i]!, found[i + 1]!]
+    const origin = geometry.origin(x, y)
+    if (!intersect(seen, { ...origin, width: geometry.width, height: geometry.height })) continue
+    if (drawValue) {
+      drawValue(x, y)
+      continue
+    }
+    const cell = read(x, y)
+    const sprite = tiles.sprite(cell)
+    if (!sprite) continue
+    // Both edges are rounded, so that neighbours meet exactly at any scale.
+    const box = tiles.box(cell, sprite, origin.x, origin.y + geometry.height)
+    const [x0, y0] = [Math.round(box.x * scale), Math.round(box.y * scale)]
+    const [x1, y1] = [Math.round((box.x + box.width) * scale), Math.round((box.y + box.height) * scale)]
+    tiles.draw(context, cell, x0 - left, y0 - top, x1 - x0, y1 - y0)
+  }
+}
+
+/** A value layer with this property shows where its values change, and does not cover what is below. */
+export const BORDERS = 'borders'
+
+function valuePainter(
+  context: Context,
+  geometry: Geometry,
+  layer: ValueLayer,
+  { scale, left, top }: Window,
+  read: (x: number, y: number) => number,
+) {
+  const colourOf = valueColours(layer)
+  const borders = propertyValue(layer, BORDERS) === true
+  const { outline, width, height } = geometry
+  return (x: number, y: number) => {
+    const origin = geometry.origin(x, y)
+    const corners = outline.map((corner) => ({
+      x: Math.round((origin.x + corner.x) * scale) - left,
+      y: Math.round((origin.y + corner.y) * scale) - top,
+    }))
+    context.beginPath()
+    for (const corner of corners) context.lineTo(corner.x, corner.y)
+    context.fillStyle = borders ? `${colourOf(read(x, y) | 0).slice(0, 7)}2a` : colourOf(read(x, y) | 0)
+    context.fill()
+    if (!borders) return
+    context.beginPath()
+    outline.forEach((a, i) => {
+      const next = (i + 1) % outline.length
+      const b = outline[next]!
+      const beyond = geometry.cellAt(origin.x + a.x + b.x - width / 2, origin.y + a.y + b.y - height / 2)
+      if (read(beyond.x, beyond.y) === read(x, y)) return
+      context.moveTo(corners[i]!.x, corners[i]!.y)
+      context.lineTo(corners[next]!.x, corners[next]!.y)
+    })
+    context.strokeStyle = '#3a1f2b'
+    context.lineWidth = Math.max(1, (width * scale) / 14)
+    context.stroke()
+  }
+}
+
+const packed = (rgba: ArrayLike<number>) => new Uint32Array(Uint8Array.from(rgba).buffer)[0]!
+const averages = new WeakMap<object, Map<string, number>>()
+
+/** Each cell's one colour, as the four bytes of a pixel. */
+function flatColours(layer: CellLayer, tiles: TilePainter, art: Art): (cell: number) => number {
+  const known = new Map<number, number>()
+  const colourOf = layer.type === 'value' && valueColours(layer)
+  const faint = propertyValue(layer, BORDERS) === true
+  const average = (cell: number) => {
+    const { image, rect } = tiles.sprite(cell) ?? {}
+    if (!rect) return 0
+    if (!image) return packed([150, 150, 150, 255])
+    if (!averages.has(image)) averages.set(image, new Map())
+    const name = `${rect.x} ${rect.y} ${rect.width} ${rect.height}`
+    let colour = averages.get(image)!.get(name)
+    if (colour !== undefined) return colour
+    const context = art.graphics.context(8, 8)
+    tiles.draw(context, cell, 0, 0, 8, 8)
+    const { data } = context.getImageData(0, 0, 8, 8)
+    const total = (channel: number) =>
+      data.reduce((sum, byte, i) => (i % 4 === channel ? sum + byte * (channel < 3 ? data[i | 3]! : 1) : sum), 0)
+    const alpha = total(3)
+    // A diamond fills half of its box, and yet all of its cell.
+    colour = packed([total(0) / alpha, total(1) / alpha, total(2) / alpha, Math.min(255, alpha / 24)])
+    averages.get(image)!.set(name, colour)
+    return colour
+  }
+  return (cell) => {
+    let colour = known.get(cell)
+    if (colour === undefined) {
+      colour = colourOf
+        ? packed(channels(faint ? `${colourOf(cell | 0).slice(0, 7)}2a` : colourOf(cell | 0)))
+        : average(withoutFlags(cell))
+      known.set(cell, colour)
+    }
+    return colour
+  }
+}
+
+/** Its cost follows the pixels, however many cells they cover. */
+function* drawFlat(
+  context: Context,
+  level: Level,
+  layer: CellLayer,
+  { scale, left, top, part }: Window,
+  colourOf: (cell: number) => number,
+): Generator<void> {
+  const geometry = geometryOf(level)
+  const image = context.createImageData(part.width, part.height)
+  const pixels = new Uint32Array(image.data.buffer)
+  const zero = showsZero(level, layer)
+  let painted = false
+  for (let row = 0; row < part.height; row++) {
+    const read = cellReader(level.cells, layer.id)
+    const y = (top + part.y + row + 0.5) / scale
+    for (let column = 0; column < part.width; column++) {
+      const at = geometry.cellAt((left + part.x + column + 0.5) / scale, y)
+      if (level.bounds && !contains(level.bounds, at.x, at.y)) continue
+      const cell = read(at.x, at.y)
+      if (!cell && !zero) continue
+      pixels[row * part.width + column] = colourOf(cell)
+      painted = true
+    }
+    yield
+  }
+  if (painted) context.putImageData(image, part.x, part.y)
+}

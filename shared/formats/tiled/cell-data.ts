@@ -1,0 +1,72 @@
+import { Gunzip, gzipSync, Unzlib, zlibSync } from 'fflate'
+import { Decompress } from 'fzstd'
+import { fromBase64, toBase64 } from 'lib0/buffer'
+import { trickle } from '../archive.ts'
+import { refuse } from './messages.ts'
+import type { LayerShape } from './shape.ts'
+
+const unpackers = { zlib: Unzlib, gzip: Gunzip, zstd: Decompress }
+
+function fromBytes(text: string, count: number, { name: layer, compression }: LayerShape): Uint32Array {
+  const gids = new Uint32Array(count)
+  const bytes = new Uint8Array(gids.buffer)
+  let end = 0
+  // Past the end, `set` throws, and so stops a bomb.
+  const take = (piece: Uint8Array) => {
+    bytes.set(piece, end)
+    end += piece.length
+  }
+  try {
+    const packed = fromBase64(text.trim())
+    if (compression) trickle(packed, new unpackers[compression](take))
+    else take(packed)
+  } catch {
+    end = -1
+  }
+  if (end !== bytes.length) throw refuse('bad-data', { compression: compression || 'base64', layer, expected: count })
+  return gids
+}
+
+function fromCsv(text: string, count: number, layer: string): Uint32Array {
+  const gids = new Uint32Array(count)
+  let index = 0
+  let value = -1
+  let ended = false
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at)
+    if (code >= 48 && code <= 57 && !ended) value = (value < 0 ? 0 : value * 10) + code - 48
+    else if (code <= 32) ended = value >= 0
+    else if (code === 44 && value >= 0 && value <= 0xffff_ffff) {
+      gids[index++] = value
+      value = -1
+      ended = false
+    } else throw refuse('bad-cell', { index: index + 1, layer })
+  }
+  if (value > 0xffff_ffff) throw refuse('bad-cell', { index: index + 1, layer })
+  if (value >= 0) gids[index++] = value
+  if (index !== count) throw refuse('cell-count', { layer, expected: count, found: index })
+  return gids
+}
+
+/** Exactly `count` global ids, from any of Tiled's encodings. */
+export function readGids(data: string | unknown[], count: number, shape: LayerShape): Uint32Array {
+  const layer = shape.name
+  if (typeof data === 'string') return shape.encoding === 'base64' ? fromBytes(data, count, shape) : fromCsv(data, count, layer)
+  if (data.length !== count) throw refuse('cell-count', { layer, expected: count, found: data.length })
+  const index = data.findIndex((gid) => typeof gid !== 'number' || gid >>> 0 !== gid)
+  if (index >= 0) throw refuse('bad-cell', { index: index + 1, layer })
+  return new Uint32Array(data as number[])
+}
+
+/** Cells that a writer lays out as text, a row at a time. */
+export class GidRows {
+  constructor(readonly rows: () => Iterable<Uint32Array>) {}
+}
+
+export function packGids(rows: Iterable<Uint32Array>, count: number, compression: string): string {
+  const gids = new Uint32Array(count)
+  let end = 0
+  for (const row of rows) gids.set(row, (end += row.length) - row.length)
+  const bytes = new Uint8Array(gids.buffer)
+  return toBase64(compression === 'gzip' ? gzipSync(bytes, { mtime: 0 }) : compression ? zlibSync(bytes) : bytes)
+}

@@ -1,0 +1,242 @@
+import { normalize } from 'pathe'
+import * as z from 'zod/mini'
+import { chunkRect, readRect } from '../../level/cells.ts'
+import { allObjects, movedTo } from '../../level/extent.ts'
+import { allLayers, type Layer, type TileLayer } from '../../level/layer.ts'
+import { picturesOf, type Level } from '../../level/level.ts'
+import type { LevelObject } from '../../level/object.ts'
+import type { Picture } from '../../level/picture.ts'
+import { union, type Rect } from '../../level/rect.ts'
+import { flagsOf, slotOf, tileIdOf } from '../../level/tile-cell.ts'
+import { UserError } from '../../messages/message.ts'
+import type { Exported, Writing } from '../format.ts'
+import { refuse } from '../messages.ts'
+import { Output } from '../output.ts'
+import { eachRow } from '../rows.ts'
+import { writeProperties, type Spelling } from './annotations.ts'
+import { GidRows, packGids } from './cell-data.ts'
+import { recall, spell, type Style } from './memory.ts'
+import { fitsTemplate, writeObject, type Instance } from './objects.ts'
+import { placePictures, placeTileset, textOf } from './place-tileset.ts'
+import { readTemplate } from './read-map.ts'
+import { writeColour, type Shape } from './shape.ts'
+import { imageFields, numbering } from './write-tileset.ts'
+
+const chunkSide = z._default(z.int().check(z.gte(4), z.lte(256)), 16)
+const settingsSchema = z.object({ chunksize: z.object({ width: chunkSide, height: chunkSide }) })
+
+/** Parts keep their integer ids, and those without one get the next. */
+function numbersFor(parts: readonly { id: string; number?: number }[], least = 1) {
+  let next = parts.reduce((most, { number = 0 }) => Math.max(most, number + 1), least)
+  const numbers = new Map(parts.map(({ id, number }) => [id, number ?? next++]))
+  return { numbers, next }
+}
+
+class MapWriter {
+  readonly output: Output
+  readonly style: Style
+  private readonly level: Level
+  private readonly sameDialect: boolean
+  private readonly spelling: Spelling
+  private readonly layerNumbers
+  private readonly objectNumbers
+  private readonly slots = new Map<number, { firstgid: number; idOf(id: number): number | undefined }>()
+  private readonly templates = new Map<string, Instance | undefined>()
+  private pictureName = (picture: Picture) => picture.path
+
+  constructor(
+    private readonly writing: Writing,
+    dialect: Style['dialect'],
+  ) {
+    const level = (this.level = writing.level.bounds ? movedTo(writing.level) : writing.level)
+    const { style } = recall(level)
+    this.output = new Output(writing)
+    this.sameDialect = style?.dialect === dialect
+    this.style = style && this.sameDialect ? style : { dialect, classKey: style?.classKey }
+    this.layerNumbers = numbersFor(allLayers(level), level.nextNumbers?.layer)
+    this.objectNumbers = numbersFor(allObjects(level), level.nextNumbers?.object)
+    const numberOf = (id: string) => this.objectNumbers.numbers.get(id) ?? Number(/^o(\d+)$/.exec(id)?.[1] ?? 0)
+    this.spelling = { xml: dialect === 'xml', classKey: !!this.style.classKey, numberOf }
+  }
+
+  async map(): Promise<Shape> {
+    const { level, spelling, output, writing } = this
+    const { raw } = recall(level)
+    const tilesets = await this.tilesets()
+    await this.findTemplates()
+    const namesFrom = await placePictures(picturesOf({ tilesets: [], layers: level.layers }), output, writing.path)
+    this.pictureName = namesFrom(writing.path)
+    const staggered = level.orientation === 'staggered' || level.orientation === 'hexagonal'
+    const fields = {
+      version: raw?.version ?? '1.10',
+      tiledversion: raw?.tiledversion,
+      class: level.class,
+      orientation: level.orientation,
+      renderorder: level.renderOrder,
+      compressionlevel: raw?.compressionlevel ?? (spelling.xml ? undefined : -1),
+      ...this.size,
+      tilewidth: level.tileWidth,
+      tileheight: level.tileHeight,
+      infinite: !level.bounds,
+      hexsidelength: level.orientation === 'hexagonal' ? level.hexSide : undefined,
+      staggeraxis: staggered ? level.staggerAxis : undefined,
+      staggerindex: staggered ? level.staggerIndex : undefined,
+      parallaxoriginx: level.parallaxOriginX,
+      parallaxoriginy: level.parallaxOriginY,
+      backgroundcolor: writeColour(level.background),
+      nextlayerid: this.layerNumbers.next,
+      nextobjectid: this.objectNumbers.next,
+      type: 'map',
+      properties: writeProperties(level.properties, spelling),
+      tilesets,
+      layers: this.layers(level.layers),
+    }
+    const spelled = spell(fields, raw, this.sameDialect)
+    return level.bounds ? spelled : { ...spelled, infinite: true }
+  }
+
+  private get size() {
+    const { width = 32, height = 32 } = this.level.bounds ?? recall(this.level).raw ?? {}
+    return { width, height }
+  }
+
+  private async tilesets(): Promise<Shape[]> {
+    const { tilesets: wanted = this.sameDialect || this.spelling.xml ? 'kept' : 'embedded' } = this.writing.options
+    if (!['kept', 'embedded', 'external'].includes(wanted)) throw refuse('bad-option', { option: 'tilesets', expected: 'embedded | external' })
+    const entries: Shape[] = []
+    let free = 1
+    for (const tileset of this.level.tilesets) {
+      const memory = recall(tileset)
+      const { idOf, span } = numbering(tileset)
+      const missing = memory.digest === 'missing'
+      const firstgid = memory.firstgid && memory.firstgid < 2 ** 28 && (memory.firstgid >= free || missing) ? memory.firstgid : free
+      const nextKnown = this.level.tilesets.map(recall).find((other) => (other.firstgid ?? 0) > firstgid)?.firstgid
+      free = missing && nextKnown ? Math.min(nextKnown, firstgid + span) : firstgid + Math.max(1, span)
+      this.slots.set(tileset.slot, { firstgid, idOf })
+      const external = wanted === 'kept' ? memory.path !== undefined : wanted === 'external'
+      entries.push({ firstgid, ...(await placeTileset(tileset, this.writing, this.output, this.spelling, external)) })
+    }
+    return entries
+  }
+
+  /** An object stays an instance only where its template is in place. */
+  private async findTemplates(): Promise<void> {
+    for (const path of new Set(allObjects(this.level).map((object) => object.source && recall(object).path))) {
+      const bytes = path && (await this.writing.files.read(this.output.resolve(path)))
+      if (!path || !bytes) continue
+      try {
+        const { object, tile } = readTemplate(bytes, path)
+        const tileset = tile && this.level.tilesets.find((one) => normalize(recall(one).path ?? '') === tile.path)
+        const gid = tileset && ((this.slots.get(tileset.slot)!.firstgid + tile.id) | tile.flags) >>> 0
+        this.templates.set(path, { path, template: { object, gid } })
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error
+      }
+    }
+  }
+
+  private gidOf(cell: number, layer: string): number {
+    const tileset = this.slots.get(slotOf(cell))
+    const id = tileset?.idOf(tileIdOf(cell))
+    if (tileset && id !== undefined && id >= 0) return ((tileset.firstgid + id) | flagsOf(cell)) >>> 0
+    this.output.notes.lose('strayTiles', layer)
+    return 0
+  }
+
+  private object(object: LevelObject, layer: string): Shape {
+    const { path, digest } = object.source ? recall(object) : {}
+    let instance = path === undefined ? undefined : digest === 'missing' ? { path } : this.templates.get(path)
+    if (instance?.template && !fitsTemplate(object, instance.template.object)) instance = undefined
+    if (path && !instance) this.output.notes.lose('templates', path)
+    const gid = object.tile ? this.gidOf(object.tile, layer) || undefined : undefined
+    return writeObject(object, this.spelling.numberOf(object.id), gid, this.spelling, instance)
+  }
+
+  /** The rectangles of an infinite layer that hold something, in Tiled's order. */
+  private chunksOf(layer: string): Rect[] {
+    const { cells } = this.level
+    const { width, height } = settingsSchema.safeParse(recall(this.level).raw?.editorsettings).data?.chunksize ?? { width: 16, height: 16 }
+    const rects = new Map<string, Rect>()
+    for (const ours of Array.from(cells.keys(layer), chunkRect)) {
+      for (let y = Math.floor(ours.y / height) * height; y < ours.y + ours.height; y += height) {
+        for (let x = Math.floor(ours.x / width) * width; x < ours.x + ours.width; x += width) rects.set(`${x} ${y}`, { x, y, width, height })
+      }
+    }
+    return [...rects.values()].filter((rect) => readRect(cells, layer, rect).some(Boolean)).sort((a, b) => a.y - b.y || a.x - b.x)
+  }
+
+  private cells(layer: TileLayer): Shape {
+    const { level, spelling } = this
+    const raw = this.sameDialect ? recall(layer).raw : undefined
+    const asked = this.writing.options.encoding ?? (raw?.compression || raw?.encoding)
+    const kind = ['csv', 'xml', 'base64', 'zlib', 'gzip', 'zstd'].find((name) => name === (asked ?? 'csv'))
+    if (!kind) throw refuse('bad-option', { option: 'encoding', expected: 'csv | base64 | zlib | gzip' })
+    if (kind === 'zstd') this.output.notes.lose('zstd', layer.name)
+    const plain = kind === 'csv' || kind === 'xml'
+    const compression = plain ? undefined : kind === 'base64' ? '' : kind === 'gzip' ? kind : 'zlib'
+    const known = new Uint32Array(1 << 20)
+    const toGids = (row: Uint32Array) => {
+      for (let i = 0; i < row.length; i++) {
+        const cell = row[i]!
+        if (cell) row[i] = cell < known.length ? (known[cell] ||= this.gidOf(cell, layer.name)) : this.gidOf(cell, layer.name)
+      }
+      return row
+    }
+    const data = (rect: Rect) => {
+      function* rows() {
+        for (const row of eachRow(level.cells, layer.id, rect)) yield toGids(row)
+      }
+      return compression === undefined ? new GidRows(rows) : packGids(rows(), rect.width * rect.height, compression)
+    }
+    // Rows are read after the notes have been handed over, so look for strays now.
+    for (const key of plain ? level.cells.keys(layer.id) : []) toGids(level.cells.chunk(layer.id, key)!.slice())
+    const head = { encoding: plain ? (spelling.xml ? kind : raw?.encoding) : 'base64', compression }
+    if (level.bounds) return { ...this.size, ...head, data: data(level.bounds), startx: undefined, starty: undefined }
+    const rects = this.chunksOf(layer.id)
+    const { x: startx = 0, y: starty = 0, ...size } = rects.reduce<Rect | undefined>(union, undefined) ?? { width: 0, height: 0 }
+    const box = spelling.xml ? { ...this.size, startx: undefined, starty: undefined } : { ...size, startx, starty }
+    return { ...box, ...head, chunks: rects.map((rect) => ({ ...rect, data: data(rect) })) }
+  }
+
+  private layers(layers: readonly Layer[]): Shape[] {
+    const { spelling } = this
+    return layers.flatMap((layer) => {
+      if (layer.type === 'value') {
+        this.output.notes.lose('value', layer.name)
+        return []
+      }
+      const { raw } = recall(layer)
+      const moved = layer.offsetX !== 0 || layer.offsetY !== 0
+      const zero = spelling.xml ? undefined : 0
+      const fields = {
+        ...(layer.type === 'object' && { color: writeColour(layer.colour), draworder: layer.drawOrder }),
+        id: this.layerNumbers.numbers.get(layer.id),
+        name: layer.name,
+        class: layer.class,
+        type: { tile: 'tilelayer', object: 'objectgroup', image: 'imagelayer', group: 'group' }[layer.type],
+        x: zero,
+        y: zero,
+        ...(layer.type === 'tile' && this.cells(layer)),
+        visible: layer.visible,
+        opacity: layer.opacity,
+        tintcolor: writeColour(layer.tint),
+        offsetx: layer.offsetX,
+        offsety: layer.offsetY,
+        parallaxx: layer.parallaxX,
+        parallaxy: layer.parallaxY,
+        ...(layer.type === 'image' && { repeatx: layer.repeatX, repeaty: layer.repeatY, ...imageFields(layer.picture, this.pictureName) }),
+        ...(layer.type === 'image' && !layer.picture && !spelling.xml && { image: '' }),
+        ...(layer.type === 'object' && { objects: layer.objects.map((object) => this.object(object, layer.name)) }),
+        ...(layer.type === 'group' && { layers: this.layers(layer.layers) }),
+        properties: writeProperties(layer.properties, spelling),
+      }
+      const always = [...(spelling.xml ? [] : ['name', 'visible', 'opacity', 'draworder']), ...(moved ? ['offsetx', 'offsety'] : [])]
+      return [spell(fields, raw, this.sameDialect, always)]
+    })
+  }
+}
+
+export async function writeMap(writing: Writing, dialect: Style['dialect']): Promise<Exported> {
+  const writer = new MapWriter(writing, dialect)
+  return writer.output.finish(textOf(await writer.map(), writer.style))
+}

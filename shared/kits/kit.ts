@@ -1,0 +1,60 @@
+import type { Bundle, Platform } from '../formats/format.ts'
+import type { CellEdit } from '../level/cells.ts'
+import type { Level } from '../level/level.ts'
+import type { Problem } from '../level/problem.ts'
+import type { Point } from '../level/rect.ts'
+import type { Message, Text } from '../messages/message.ts'
+
+export interface Brush {
+  value: number
+  name: Text
+}
+
+export interface Marker extends Point {
+  label: Text
+  colour: string
+}
+
+/** A game played on one small layer of codes. Its file is level JSON 1.0, and its editor shows only brushes. */
+export interface Board {
+  brushes: readonly Brush[]
+  markers: readonly Marker[]
+  gridColour: string
+  /** A level file that names no kit is for this one. */
+  assumed?: boolean
+  /** Why a brush does nothing on a cell. */
+  refuses?(edit: CellEdit): Message | undefined
+  background: string
+  /** The picture in the `levels` folder whose tiles are the codes, from 1. */
+  tiles: { path: string; side: number }
+}
+
+/** What makes a room a room for one game. */
+export interface Kit {
+  id: string
+  board?: Board
+  /** The sides that the map may be resized to. Without it, a board has a fixed size. */
+  sides?: { least: number; most: number }
+  templates: readonly Template[]
+  check(level: Level): Problem[]
+}
+
+export interface TemplateRequest {
+  name?: string
+  cols?: number
+  rows?: number
+}
+
+export type MakeLevel = (request: TemplateRequest, platform: Platform) => Promise<Bundle>
+
+/** Something to start a map from. */
+export interface Template {
+  id: string
+  name: Text
+  about: Text
+  /** A finished level, not a blank to fill. */
+  preset?: boolean
+  /** Present when the person can choose the size. */
+  size?: { cols: number; rows: number }
+  load(): Promise<MakeLevel>
+}

@@ -1,0 +1,71 @@
+import type { Level } from '../../level/level.ts'
+import type { Problem } from '../../level/problem.ts'
+import type { Point } from '../../level/rect.ts'
+import { messages } from '../../messages/message.ts'
+import { cellsWhere, rowsOf } from '../board.ts'
+import type { Kit, MakeLevel } from '../kit.ts'
+import { BLACK, BLOCKED, EMPTY, start, WHITE } from './game.ts'
+
+const { say, refuse } = messages({
+  'no-name': { en: 'Enter a map name.', zh: '请输入地图名称！' },
+  'wrong-size': { en: 'A board has 4 to 16 squares a side.', zh: '棋盘每边必须是 4 到 16 格！' },
+  'no-move': { en: 'Neither side can move.', zh: '双方都无子可下！' },
+  'unknown-code': { en: 'Unknown square code.', zh: '未知的格子编号！' },
+})
+
+const sides = { least: 4, most: 16 }
+const fits = (side: number) => side >= sides.least && side <= sides.most
+
+function check(level: Level): Problem[] {
+  const rows = rowsOf(level)
+  const sized = fits(rows.length) && fits(rows[0]!.length)
+  const { x = 0, y = 0 } = level.bounds ?? {}
+  const unknown = cellsWhere(rows, (code) => code < EMPTY || code > BLOCKED).map((at) => ({ x: at.x + x, y: at.y + y }))
+  const error = (code: Parameters<typeof say>[0], fails: boolean, cells: Point[] = []): Problem[] =>
+    fails ? [{ ...say(code), severity: 'error', cells }] : []
+  return [
+    ...error('no-name', level.name.trim() === ''),
+    ...error('wrong-size', !sized),
+    ...error('no-move', sized && !start(rows).turn),
+    ...error('unknown-code', unknown.length > 0, unknown),
+  ]
+}
+
+const make: MakeLevel = async ({ name = 'Reversi', cols = 8, rows = 8 }, platform) => {
+  if (!fits(cols) || !fits(rows)) throw refuse('wrong-size')
+  const middle = [
+    [WHITE, BLACK],
+    [BLACK, WHITE],
+  ]
+  const row = (y: number) =>
+    Array.from({ length: cols }, (_, x) => middle[y - (rows >> 1) + 1]?.[x - (cols >> 1) + 1] ?? EMPTY)
+  const { boardLevel } = await import('../starter.ts')
+  return boardLevel(reversi, { name, rows: Array.from({ length: rows }, (_, y) => row(y)) }, platform)
+}
+
+export const reversi: Kit = {
+  id: 'reversi',
+  sides,
+  check,
+  templates: [
+    {
+      id: 'reversi',
+      name: { en: 'Reversi', zh: '黑白棋' },
+      about: { en: 'Design a board, then play it', zh: '设计棋盘，然后对弈' },
+      size: { cols: 8, rows: 8 },
+      load: async () => make,
+    },
+  ],
+  board: {
+    background: '#1f7a4d',
+    gridColour: '#06301b99',
+    tiles: { path: 'tilesets/reversi.png', side: 96 },
+    markers: [],
+    brushes: [
+      { value: BLACK, name: { en: 'Black', zh: '黑子' } },
+      { value: WHITE, name: { en: 'White', zh: '白子' } },
+      { value: BLOCKED, name: { en: 'Blocked', zh: '障碍' } },
+      { value: EMPTY, name: { en: 'Empty', zh: '空位' } },
+    ],
+  },
+}

@@ -1,0 +1,21 @@
+/** A cell's fields in file order. `regionId` takes four bytes, and each of the others one. */
+export const FIELDS = [
+  'blockType',
+  'backTile',
+  'backIdx',
+  'backRefX',
+  'backRefY',
+  'foreTile',
+  'foreIdx',
+  'foreRefX',
+  'foreRefY',
+  'waterPass',
+  'landPass',
+  'regionId',
+  'climateId',
+] as const
+
+export type Field = (typeof FIELDS)[number]
+
+export const rangeOf = (field: Field) =>
+  field === 'regionId' ? { min: -(2 ** 31), max: 2 ** 31 - 1 } : { min: 0, max: 255 }

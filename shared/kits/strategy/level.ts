@@ -1,0 +1,97 @@
+import { BORDERS } from '../../drawing/cell-layer.ts'
+import { CellGrid } from '../../level/cells.ts'
+import { makeLayer } from '../../level/layer.ts'
+import { makeLevel, type Level } from '../../level/level.ts'
+import type { MakeLevel } from '../kit.ts'
+import { FIELDS, rangeOf, type Field } from './fields.ts'
+
+/** The file gives its values no names. These are a start, and can be changed in each map. */
+const legends: Partial<Record<Field, [name: string, colour: string][]>> = {
+  blockType: [
+    ['Plain', '#b9cf8f'],
+    ['Sea', '#5b9bd0'],
+    ['Forest', '#4f8f57'],
+    ['Hills', '#b9a36b'],
+    ['Mountains', '#8a7f78'],
+    ['Desert', '#e8d59c'],
+    ['Marsh', '#7fb0a0'],
+    ['City', '#c9645a'],
+  ],
+  waterPass: [
+    ['Closed', '#00000000'],
+    ['Open', '#3f7fc0'],
+  ],
+  landPass: [
+    ['Closed', '#00000000'],
+    ['Open', '#8fb35f'],
+  ],
+  climateId: [
+    ['Temperate', '#b9cf8f'],
+    ['Cold', '#cfe3f2'],
+    ['Arid', '#e8c27a'],
+    ['Tropical', '#3fa56f'],
+  ],
+}
+
+export interface StrategyMap {
+  name: string
+  width: number
+  height: number
+  mapVersion?: number
+  mapId?: number
+  /** Row by row. */
+  values: Partial<Record<Field, Int32Array>>
+}
+
+export function strategyLevel({ name, width, height, mapVersion = 1, mapId = 1, values }: StrategyMap): Level {
+  const cells = new CellGrid()
+  const bounds = { x: 0, y: 0, width, height }
+  const level = makeLevel({
+    name,
+    kit: 'strategy',
+    orientation: 'hexagonal',
+    staggerAxis: 'x',
+    staggerIndex: 'odd',
+    tileWidth: 32,
+    tileHeight: 28,
+    hexSide: 16,
+    bounds,
+    properties: [
+      { name: 'mapId', type: 'int', value: mapId },
+      { name: 'mapVersion', type: 'int', value: mapVersion },
+    ],
+    layers: FIELDS.map((field) =>
+      makeLayer('value', {
+        id: field,
+        name: field,
+        visible: field === 'blockType' || field === 'regionId',
+        range: rangeOf(field),
+        legend: legends[field]?.map(([name, colour], value) => ({ value, name, colour })) ??
+          (field === 'regionId' ? [{ value: -1, name: 'None', colour: '#00000000' }] : []),
+        properties: field === 'regionId' ? [{ name: BORDERS, type: 'bool', value: true }] : [],
+      }),
+    ),
+    cells,
+  })
+  for (const field of FIELDS) if (values[field]) cells.writeRect(field, bounds, values[field])
+  return level
+}
+
+const ISLAND = { width: 30, height: 20 }
+
+/** With no size asked for, it is a small island in three regions. */
+export const makeStrategy: MakeLevel = async ({ name = 'Strategy map', cols, rows }) => {
+  const size = { width: cols ?? ISLAND.width, height: rows ?? ISLAND.height }
+  const field = (value: (x: number, y: number, height: number) => number) =>
+    new Int32Array(ISLAND.width * ISLAND.height).map((_, i) => {
+      const [x, y] = [i % ISLAND.width, Math.floor(i / ISLAND.width)]
+      return value(x, y, 1 - Math.hypot((x - 14.5) / 13, (y - 9.5) / 8.5) + Math.sin(x * 0.7) * Math.cos(y * 0.8) * 0.16)
+    })
+  const values = (cols ?? rows) ? {} : {
+    blockType: field((x, y, height) => (height < 0 ? 1 : height > 0.82 ? 4 : height > 0.62 ? 3 : Math.sin(x * 0.5 + y * 0.9) > 0.6 ? 2 : x > 22 ? 5 : 0)),
+    regionId: field((x, y, height) => (height < 0 ? 0 : x + Math.sin(y) * 1.5 < 11 ? 1 : y + Math.sin(x) < 10 ? 2 : 3)),
+    landPass: field((_x, _y, height) => Number(height >= 0)),
+    waterPass: field((_x, _y, height) => Number(height < 0)),
+  }
+  return { level: strategyLevel({ name, ...size, values }), pictures: new Map() }
+}
