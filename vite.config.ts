@@ -1,11 +1,11 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { basename } from 'node:path'
 import { defineConfig } from 'vite'
 
 const workers = readdirSync('server', { recursive: true, encoding: 'utf8' })
   .filter((path) => path.endsWith('-worker.ts'))
   .map((path) => `server/${path}`)
-const entries = ['server/cli/main.ts', 'server/library.ts', ...workers].filter((path) => existsSync(path))
+const entries = ['server/cli/main.ts', 'server/library.ts', ...workers]
 
 /** `vite build` makes the page. `vite build --ssr` makes the command, the library and their workers. */
 export default defineConfig(({ isSsrBuild }) =>

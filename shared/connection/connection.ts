@@ -6,7 +6,7 @@ import { LevelDocument } from '../document/level-document.ts'
 import { UserError, type Message } from '../messages/message.ts'
 import { parseLink, type RoomAddress } from './link.ts'
 import { say } from './messages.ts'
-import { CLOSE, encodeSaved, MESSAGE, PROTOCOL_VERSION, type Role, type RoomStatus } from './protocol.ts'
+import { CLOSE, encodeSaved, encodeText, MESSAGE, PROTOCOL_VERSION, type Checkpoint, type Role, type RoomStatus } from './protocol.ts'
 import { request } from './request.ts'
 
 export type ConnectionState = 'connecting' | 'online' | 'offline' | 'refused'
@@ -128,6 +128,11 @@ export class Connection {
     return this.when(() => this.acknowledged >= wanted || this.role === 'view')
   }
 
+  /** Has the server keep a version of the map as it is before the next edit. */
+  checkpoint(reason: Checkpoint): void {
+    this.send(encodeText(MESSAGE.checkpoint, reason))
+  }
+
   connect(): void {
     if (this.state === 'online') return
     this.refusal = undefined
@@ -199,10 +204,14 @@ export class Connection {
   private ask(): void {
     clearTimeout(this.askTimer)
     this.askTimer = undefined
+    if (this.send(encodeSaved(this.edits))) this.asked = this.edits
+  }
+
+  private send(message: Uint8Array): boolean {
     const { ws } = this.provider
-    if (this.state !== 'online' || !ws || ws.readyState !== ws.OPEN) return
-    this.asked = this.edits
-    ws.send(encodeSaved(this.edits) as Uint8Array<ArrayBuffer>)
+    if (this.state !== 'online' || !ws || ws.readyState !== ws.OPEN) return false
+    ws.send(message as Uint8Array<ArrayBuffer>)
+    return true
   }
 
   private stop(refusal: Message): void {

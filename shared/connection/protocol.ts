@@ -15,6 +15,8 @@ export const MESSAGE = {
   saved: 100,
   /** A `RoomStatus` as JSON, from the server: before its Step 2, and whenever it changes. */
   status: 101,
+  /** From an editor: keep a version of the map as it is now, because of what comes next. */
+  checkpoint: 102,
 } as const
 
 /** After a code from 4400 to 4499 a client stops for good. After any other it reconnects. */
@@ -35,6 +37,21 @@ export const CLOSE = {
 
 export type Role = 'owner' | 'edit' | 'view'
 
+export const CHECKPOINTS = ['restore', 'clear', 'resize', 'push', 'script'] as const
+export type Checkpoint = (typeof CHECKPOINTS)[number]
+
+export interface Version {
+  id: string
+  /** Empty unless someone named it. */
+  name: string
+  createdAt: string
+  reason: Checkpoint | 'created' | 'auto' | 'named'
+  /** Who edited since the version before. */
+  authors: string[]
+}
+
+export type Keys = Record<Role, string>
+
 export interface RoomStatus {
   role: Role
   /** Changes when the server is upgraded, so that an open page can offer to reload. */
@@ -52,8 +69,8 @@ export const encodeSaved = (counter: number): Uint8Array =>
     encoding.writeVarUint(encoder, counter)
   })
 
-export const encodeStatus = (status: RoomStatus): Uint8Array =>
+export const encodeText = (type: number, text: string): Uint8Array =>
   encoding.encode((encoder) => {
-    encoding.writeVarUint(encoder, MESSAGE.status)
-    encoding.writeVarString(encoder, JSON.stringify(status))
+    encoding.writeVarUint(encoder, type)
+    encoding.writeVarString(encoder, text)
   })

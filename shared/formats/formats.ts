@@ -12,6 +12,8 @@ export interface FormatEntry {
   writes?: true
   /** The names that `--option` takes. */
   options?: string[]
+  /** Its files are whole without the pictures that they name. */
+  picturesOptional?: true
   /** Tells its files from others with the same extension, by their text. */
   signature?: RegExp
   /** Whether the Export menu offers it. By default it does. */
@@ -123,6 +125,7 @@ export const formats: readonly FormatEntry[] = [
     mime: BINARY,
     reads: true,
     writes: true,
+    picturesOptional: true,
     suits: hasTiles,
     load: () => import('./object-bin.ts'),
   },

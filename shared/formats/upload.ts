@@ -1,7 +1,7 @@
 import { basename, normalize } from 'pathe'
 import { UserError } from '../messages/message.ts'
 import { unzip } from './archive.ts'
-import { readersOf, readLevel } from './convert.ts'
+import { NO_FILES, readersOf, readLevel } from './convert.ts'
 import type { Files, Options, Platform } from './format.ts'
 import { refuse, say } from './messages.ts'
 
@@ -42,8 +42,8 @@ function isMap(path: string, bytes: Uint8Array): boolean {
   return /"map"\s*:\s*\[/.test(text) || readers.some(({ signature }) => signature?.test(text))
 }
 
-/** Reads the map among some files and zips. The option `map` chooses when there are several. */
-export async function readUpload(given: Upload, options: Options, platform: Platform) {
+/** Reads the map among some files and zips. The option `map` chooses when there are several. `spare` has files to fall back on. */
+export async function readUpload(given: Upload, options: Options, platform: Platform, spare = NO_FILES) {
   const upload = unpacked(given)
   const paths = [...upload.keys()].sort()
   const maps = paths.length === 1 ? paths : paths.filter((path) => isMap(path, upload.get(path)!))
@@ -53,5 +53,7 @@ export async function readUpload(given: Upload, options: Options, platform: Plat
     const names = maps.slice(0, 20).map((map) => basename(map)).join(', ')
     throw new UserError({ ...say('which-map', { names }), ask: { option: 'map', choices: maps } })
   }
-  return readLevel({ path, bytes: upload.get(path)!, files: filesOf(upload), options, platform }, options.format)
+  const own = filesOf(upload)
+  const files = { read: async (wanted: string) => (await own.read(wanted)) ?? spare.read(wanted) }
+  return { ...(await readLevel({ path, bytes: upload.get(path)!, files, options, platform }, options.format)), path }
 }

@@ -15,6 +15,7 @@ const table = {
   importBytes: [512 * MB, { en: 'bytes in one import, once unpacked', zh: '单次导入解压后的字节数' }],
   connections: [500, { en: 'connections to one room', zh: '单个房间的连接数' }],
   messageBytes: [128 * MB, { en: 'bytes in one message', zh: '单条消息的字节数' }],
+  requestBytes: [MB, { en: 'bytes in one JSON request', zh: '单个 JSON 请求的字节数' }],
   messagesPerSecond: [2000, { en: 'messages a second on one connection', zh: '单个连接每秒消息数' }],
   presenceBytes: [64 * 1024, { en: "bytes in one person's presence", zh: '单人在线状态的字节数' }],
   roomsPerMinute: [600, { en: 'new rooms a minute from one address', zh: '单个地址每分钟新建房间数' }],

@@ -1,0 +1,87 @@
+import { getConnInfo } from '@hono/node-server/conninfo'
+import { Hono, type Context } from 'hono'
+import * as z from 'zod/mini'
+import { say as sayOfFile } from '../../shared/formats/messages.ts'
+import { enforce } from '../../shared/level/limits.ts'
+import type { NewRoom } from '../jobs/create.ts'
+import { refuse } from '../messages.ts'
+import type { Rooms } from '../rooms/rooms.ts'
+import type { Settings } from '../settings.ts'
+import { admit, enforceOwnPage, keyOf, sameSecret } from './access.ts'
+import { readForm, readJson, sendBytes, sendDownload } from './bodies.ts'
+import { readVersion } from './history-routes.ts'
+
+const side = z.optional(z.int().check(z.gte(1)))
+const access = z.object({ id: z.string(), key: z.string() })
+
+const creation = z.object({
+  template: z.optional(z.string()),
+  copyOf: z.optional(z.extend(access, { version: z.optional(z.string()) })),
+  name: z.optional(z.string().check(z.maxLength(200))),
+  cols: side,
+  rows: side,
+})
+
+const many = z.object({
+  rooms: z.array(access).check(z.minLength(1), z.maxLength(500)),
+  format: z._default(z.string(), 'level'),
+  draft: z._default(z.boolean(), false),
+})
+
+/** Under `/api`: what the home page does before it is in any room. */
+export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Settings): Hono {
+  const { store, jobs } = rooms.services
+  const app = new Hono()
+  const created = { minute: 0, by: new Map<string | undefined, number>() }
+
+  function enforceMayCreate(c: Context): void {
+    const key = keyOf(c)
+    if (sameSecret(key, store.hostKey)) return
+    if (!createToken) enforceOwnPage(c, publicUrl)
+    else if (!sameSecret(key, createToken)) throw refuse('need-token')
+    const minute = Math.floor(Date.now() / 60_000)
+    if (minute !== created.minute) Object.assign(created, { minute, by: new Map() })
+    const { address } = getConnInfo(c).remote
+    const count = (created.by.get(address) ?? 0) + 1
+    created.by.set(address, count)
+    enforce('roomsPerMinute', count)
+  }
+
+  async function fromJson(c: Context): Promise<NewRoom> {
+    const { template, copyOf, name, cols, rows } = await readJson(c, creation)
+    if (!copyOf) return jobs.run('fromTemplate', { template: template ?? '', name, cols, rows }, { quick: true })
+    const { id } = await admit(rooms, copyOf.id, copyOf.key, 'view')
+    const source = await rooms.source(id)
+    if (!copyOf.version) return jobs.run('fromDocument', { ...source, name })
+    return jobs.run('fromVersion', { ...(await readVersion(store, id, copyOf.version)), pictures: source.pictures, name })
+  }
+
+  app.get('/server', (c) => c.json({ loopbackOnly: !publicUrl && /^(127\.|localhost$|::1$)/.test(host), publicUrl }))
+
+  app.post('/rooms', async (c) => {
+    enforceMayCreate(c)
+    if (!c.req.header('Content-Type')?.startsWith('multipart/')) return c.json(await rooms.create(await fromJson(c)), 201)
+    const room = await jobs.run('fromUpload', await readForm(c), { signal: c.req.raw.signal })
+    const { missing, notes } = room
+    if (missing.length && !room.accepted) return c.json({ error: sayOfFile('missing-files', { names: missing.join(', ') }), missing }, 422)
+    return c.json({ ...(await rooms.create(room)), notes, missing }, 201)
+  })
+
+  app.post('/export', async (c) => {
+    const { rooms: wanted, format, draft } = await readJson(c, many)
+    const sources = []
+    for (const { id, key } of wanted) sources.push(await rooms.source((await admit(rooms, id, key, 'view')).id))
+    return sendDownload(c, await jobs.run('exportMany', { sources, format, draft, options: {} }, { signal: c.req.raw.signal }))
+  })
+
+  const thumbnails = new Map<string, Uint8Array>()
+  app.get('/templates/:template/thumbnail', async (c) => {
+    const template = c.req.param('template')
+    if (!thumbnails.has(template)) {
+      const { update, pictures } = await jobs.run('fromTemplate', { template }, { quick: true })
+      thumbnails.set(template, await jobs.run('thumbnail', { updates: [update], pictures }, { quick: true }))
+    }
+    return sendBytes(c, thumbnails.get(template)!, 'image/png', { 'Cache-Control': 'max-age=3600' })
+  })
+  return app
+}

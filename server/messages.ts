@@ -1,0 +1,45 @@
+import { messages } from '../shared/messages/message.ts'
+
+export const { say, refuse } = messages({
+  'no-room': { en: 'There is no such room on this server.', zh: '此服务器上没有这个房间。' },
+  'not-found': { en: 'There is nothing at this address.', zh: '这个地址没有内容。' },
+  'bad-key': { en: 'This needs a key that opens the room.', zh: '需要能打开这个房间的密钥。' },
+  'need-edit': { en: 'This link can view the map but not change it.', zh: '此链接只能查看地图，不能修改。' },
+  'need-owner': { en: "Only the room's owner can do that.", zh: '只有房间的所有者才能这样做。' },
+  'need-host': { en: 'This needs the host link.', zh: '需要主机链接。' },
+  'need-token': { en: 'This server needs its token for creating maps.', zh: '在此服务器上新建地图需要口令。' },
+  'other-site': {
+    en: 'A page at {origin} may not create maps here. If that is this server, start it with --public-url {origin}.',
+    zh: '{origin} 上的页面不能在这里新建地图。如果那就是本服务器，请用 --public-url {origin} 启动。',
+  },
+  'unknown-template': { en: 'There is no template "{id}". The templates are {known}.', zh: '没有“{id}”这个模板。可用模板：{known}。' },
+  'fixed-size': { en: 'The template {id} has a size of its own.', zh: '模板 {id} 的尺寸不能更改。' },
+  'invalid-level': { en: 'The map is invalid.', zh: '地图无效。' },
+  'many-notes': { en: 'Much was not carried over. Run tileroom pull or convert for the list.', zh: '有许多内容未能保留。运行 tileroom pull 或 convert 可查看清单。' },
+  'never-valid': { en: 'This map has not been valid yet.', zh: '这张地图还从未有效过。' },
+  'bad-picture': { en: 'That is not a PNG, JPEG, GIF, WebP or BMP picture.', zh: '这不是 PNG、JPEG、GIF、WebP 或 BMP 图片。' },
+  'bad-upload': { en: 'The upload is not a whole multipart form.', zh: '上传的内容不完整。' },
+  'busy': { en: 'The store cannot be reached just now. Try again.', zh: '暂时无法访问存储，请重试。' },
+  'server-fault': { en: 'The server failed. Its log says why.', zh: '服务器出错了，原因见服务器日志。' },
+  'file-error': { en: 'The level file cannot be written: {cause}', zh: '无法写入关卡文件：{cause}' },
+  'newer-store': { en: 'A newer Tileroom wrote this store (format {found}). Upgrade to open it.', zh: '这个存储由更新版本的 Tileroom 写入（格式 {found}），请升级。' },
+  'store-in-use': { en: 'Another Tileroom server is using the data folder {folder}.', zh: '另一个 Tileroom 服务器正在使用数据文件夹 {folder}。' },
+  'no-store': { en: 'There is no store in {folder}. Give the data folder with --data.', zh: '{folder} 中没有存储。请用 --data 指定数据文件夹。' },
+  'store-failed': { en: 'The store cannot be opened: {cause}', zh: '无法打开存储：{cause}' },
+  'not-empty': { en: '{place} already holds a store. Nothing was changed.', zh: '{place} 中已有存储，未做任何更改。' },
+  'port-taken': { en: 'Port {port} is taken. Choose another with --port.', zh: '端口 {port} 已被占用，请用 --port 另选一个。' },
+  'cannot-listen': { en: 'Cannot listen on {host}:{port}: {cause}', zh: '无法监听 {host}:{port}：{cause}' },
+  'cannot-write': { en: 'Cannot write to {path}: {cause}', zh: '无法写入 {path}：{cause}' },
+  'cannot-read': { en: 'Cannot read {path}: {cause}', zh: '无法读取 {path}：{cause}' },
+  'outside-root': { en: '{path} is outside {root}. Nothing was written.', zh: '{path} 在 {root} 之外，未写入任何文件。' },
+  'file-changed': {
+    en: '{path} has changes that the room does not have, so it was left alone. Merge them with: tileroom push {path} LINK',
+    zh: '{path} 中有房间里没有的修改，因此未被覆盖。请这样合并：tileroom push {path} LINK',
+  },
+})
+
+/** A system error's cause without its code and path: "permission denied". */
+export const causeOf = (error: unknown): string => {
+  const { message = '', code = '' } = error as NodeJS.ErrnoException
+  return /^(?:\w+ )?E[A-Z]+: (.+?)(?:,|$)/.exec(message)?.[1] ?? (message || code)
+}

@@ -1,0 +1,142 @@
+import { mkdir, rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import pLimit from 'p-limit'
+import type { RoomStatus } from '../../shared/connection/protocol.ts'
+import { cellLayers } from '../../shared/level/layer.ts'
+import type { Level } from '../../shared/level/level.ts'
+import type { Problem } from '../../shared/level/problem.ts'
+import { writeFiles } from '../files/write.ts'
+import { causeOf, say } from '../messages.ts'
+import type { RoomRecord } from '../storage/store.ts'
+import { exists, FileClaim } from './file-claim.ts'
+import type { Services } from './services.ts'
+
+const FOLLOW_MILLISECONDS = 200
+/** While edits keep coming, and at most. */
+const BUSY_MILLISECONDS = 700
+const LARGE = { cells: 1_000_000, bytes: 4_000_000, milliseconds: 30_000 }
+const SMALL = { cells: 70_000, bytes: 200_000 }
+const RETRY_MILLISECONDS = 3000
+
+function cellCount(level: Level): number {
+  const layers = cellLayers(level)
+  if (level.bounds) return level.bounds.width * level.bounds.height * layers.length
+  return layers.reduce((sum, { id }) => sum + [...level.cells.keys(id)].length * 1024, 0)
+}
+
+interface Owner {
+  record: RoomRecord
+  level(): Level
+  state(): Uint8Array
+  onStatus(): void
+}
+
+/** Checks a room's level after it changes, and keeps the last valid one in the store and in the levels folder. */
+export class LevelFile {
+  status: RoomStatus['file'] = { stale: false }
+  problems: Problem[] = []
+  /** Of the last valid level's text. */
+  hash: string | undefined
+  private claim: FileClaim | undefined
+  private dirty = true
+  private stopped = false
+  private changedAt = 0
+  private startedAt = 0
+  private bytes = 0
+  private timer: NodeJS.Timeout | undefined
+  private readonly inTurn = pLimit(1)
+
+  constructor(
+    private readonly services: Services,
+    private readonly owner: Owner,
+  ) {
+    this.changed()
+  }
+
+  get large(): boolean {
+    return this.bytes > LARGE.bytes || cellCount(this.owner.level()) > LARGE.cells
+  }
+
+  changed(): void {
+    this.dirty = true
+    this.changedAt = Date.now()
+    if (!this.timer) this.refreshIn(FOLLOW_MILLISECONDS)
+  }
+
+  /** Resolves once the status is that of the map as it is now. `again` looks even if nothing has changed. */
+  refresh(again = false): Promise<void> {
+    this.dirty ||= again
+    return this.inTurn(async () => {
+      if (!this.dirty || this.stopped) return
+      this.dirty = false
+      this.startedAt = Date.now()
+      try {
+        await this.write()
+      } catch (error) {
+        if (!this.status.error) this.services.log.error({ room: this.owner.record.id, err: error }, 'The level file was not written')
+        this.status = { name: this.claim?.name, stale: true, error: say('file-error', { cause: causeOf(error) }) }
+        this.dirty = true
+        this.refreshIn(RETRY_MILLISECONDS)
+      }
+      this.owner.onStatus()
+    })
+  }
+
+  /** Resolves once nothing is being written. */
+  stop(): Promise<void> {
+    this.stopped = true
+    clearTimeout(this.timer)
+    return this.inTurn(() => {})
+  }
+
+  private refreshIn(milliseconds: number, since = Date.now()): void {
+    clearTimeout(this.timer)
+    if (this.stopped) return
+    this.timer = setTimeout(() => {
+      const quiet = Math.min(this.changedAt + FOLLOW_MILLISECONDS, since + BUSY_MILLISECONDS)
+      const wait = Math.max(quiet, this.large ? this.startedAt + LARGE.milliseconds : 0) - Date.now()
+      this.timer = undefined
+      if (wait > 0) this.refreshIn(wait, since)
+      else if (this.inTurn.pendingCount === 0) void this.refresh()
+    }, milliseconds)
+  }
+
+  private async write(): Promise<void> {
+    const { store, jobs, levels } = this.services
+    const { record } = this.owner
+    if (!this.claim) [this.hash, this.claim] = await Promise.all([store.validHash(record.id), new FileClaim(this.services, record.id).load()])
+    const state = this.owner.state()
+    const temporary = join(levels, `.${record.id}.tmp`)
+    const quick = (this.bytes = state.length) < SMALL.bytes && cellCount(this.owner.level()) < SMALL.cells
+    const { problems, valid } = await jobs.run('snapshot', { state, temporary }, { quick })
+    this.problems = problems
+    if (valid) {
+      const keep = async (...also: Parameters<typeof store.rows>[]) => {
+        await store.keepValid(record, valid.hash, state, ...also)
+        this.hash = valid.hash
+      }
+      try {
+        if (valid.cause) {
+          await keep()
+          await mkdir(levels, { recursive: true })
+          throw new Error(valid.cause)
+        }
+        await this.writePictures(valid.pictures)
+        await this.claim.place(temporary, valid.name, valid.hash, keep)
+      } catch (error) {
+        await rm(temporary, { force: true })
+        throw error
+      }
+    }
+    this.status = { name: this.claim.name, stale: !valid }
+  }
+
+  private async writePictures(paths: Record<string, string>): Promise<void> {
+    const { store, levels } = this.services
+    for (const [hash, path] of Object.entries(paths)) {
+      if (await exists(join(levels, path))) continue
+      const bytes = (await store.blobs('pictures', this.owner.record.id, [hash])).get(hash)
+      if (bytes) await writeFiles(levels, [{ path, data: [bytes] }])
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import * as decoding from 'lib0/decoding'
+import * as encoding from 'lib0/encoding'
+import { MESSAGE } from '../../shared/connection/protocol.ts'
+import { enforce } from '../../shared/level/limits.ts'
+import type { Peer } from './peer.ts'
+
+interface Entry {
+  clock: number
+  json: string
+  name: string
+  peer: Peer
+}
+
+function encode(entries: Map<number, Entry>): Uint8Array {
+  const update = encoding.encode((encoder) => {
+    encoding.writeVarUint(encoder, entries.size)
+    for (const [client, { clock, json }] of entries) {
+      encoding.writeVarUint(encoder, client)
+      encoding.writeVarUint(encoder, clock)
+      encoding.writeVarString(encoder, json)
+    }
+  })
+  return encoding.encode((encoder) => {
+    encoding.writeVarUint(encoder, MESSAGE.awareness)
+    encoding.writeVarUint8Array(encoder, update)
+  })
+}
+
+/** Clients hang up on a server that sends them no message for 30 s, and a ping is not one. */
+export const HEARTBEAT = encode(new Map())
+
+/** Who is in a room, in y-protocols' awareness format. It is relayed and never stored. */
+export class Presence {
+  private readonly entries = new Map<number, Entry>()
+  private readonly changed = new Map<number, Entry>()
+
+  /** A socket speaks for one client. Stock clients also send back everyone else's entries, which are dropped. */
+  receive(peer: Peer, update: Uint8Array): void {
+    const decoder = decoding.createDecoder(update)
+    for (let count = decoding.readVarUint(decoder); count > 0; count--) {
+      const [client, clock] = [decoding.readVarUint(decoder), decoding.readVarUint(decoder)]
+      const bytes = decoding.readVarUint8Array(decoder)
+      if (!Number.isSafeInteger(client + clock) || decoder.pos > update.length) throw new RangeError('A presence is malformed')
+      const known = this.entries.get(client)
+      if ((peer.client ?? client) !== client || clock <= (known?.clock ?? -1)) continue
+      enforce('presenceBytes', bytes.length)
+      const json = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()
+      const { name } = Object(JSON.parse(json)) as { name?: unknown }
+      const entry = { clock, json, peer, name: typeof name === 'string' ? name.slice(0, 40) : '' }
+      peer.client = client
+      this.entries.set(client, entry)
+      this.changed.set(client, entry)
+    }
+  }
+
+  nameOf({ client = -1 }: Peer): string {
+    return this.entries.get(client)?.name ?? ''
+  }
+
+  remove(peer: Peer): void {
+    const { client = -1 } = peer
+    const entry = this.entries.get(client)
+    if (entry?.peer !== peer) return
+    this.entries.delete(client)
+    this.changed.set(client, { ...entry, json: 'null' })
+  }
+
+  get all(): Uint8Array {
+    return encode(this.entries)
+  }
+
+  /** Each client's latest entry since the last call, and the one socket that they all came from, if one did. */
+  takeChanges(): { message: Uint8Array; from?: Peer } | undefined {
+    if (this.changed.size === 0) return undefined
+    const [first] = this.changed.values()
+    const changes = { message: encode(this.changed), from: this.changed.size === 1 ? first!.peer : undefined }
+    this.changed.clear()
+    return changes
+  }
+}

@@ -1,0 +1,13 @@
+export interface Settings {
+  port: number
+  host: string
+  data: string
+  levels: string
+  database?: string
+  /** The origin that people reach the server at, when that is through a proxy. */
+  publicUrl?: string
+  createToken?: string
+  logLevel: string
+  /** How long a room that nobody is in stays in memory. */
+  idleSeconds: number
+}

@@ -1,0 +1,102 @@
+import { createHash } from 'node:crypto'
+import { deflateRawSync, inflateRawSync } from 'node:zlib'
+import * as decoding from 'lib0/decoding'
+import * as encoding from 'lib0/encoding'
+import { CellGrid, CHUNK_CELLS, chunkKey, chunkPosition } from '../../shared/level/cells.ts'
+import { mapLayers } from '../../shared/level/extent.ts'
+import { allLayers, hasCells } from '../../shared/level/layer.ts'
+import type { Level } from '../../shared/level/level.ts'
+import type { LevelObject } from '../../shared/level/object.ts'
+import type { Blobs } from './store.ts'
+
+/*
+ * A version is a tree of deflated pages, each named by its hash, so versions share whatever did not change.
+ * The root lists indexes, and an index lists pages. A page is one of:
+ *
+ *   0  the level's JSON without tilesets, objects or cells      2  a layer, and a run of its objects as JSON
+ *   1  a tileset's JSON                                         3  a layer, then { x  y  1,024 u32s }… of 4×4 chunks
+ */
+const [OUTLINE, TILESET, OBJECTS, CELLS] = [0, 1, 2, 3]
+
+export const sha256 = (data: Uint8Array | string): string => createHash('sha256').update(data).digest('hex')
+
+/** Cuts a list after about one item in 64, chosen by the items themselves, so that a change moves no other cut. */
+function runsOf<Item>(items: readonly Item[], nameOf: (item: Item) => string): Item[][] {
+  const runs: Item[][] = [[]]
+  for (const item of items) {
+    runs.at(-1)!.push(item)
+    if (parseInt(sha256(nameOf(item)).slice(0, 2), 16) < 4) runs.push([])
+  }
+  return runs.filter(({ length }) => length)
+}
+
+/** The root's hash, and the pages that are not among those `stored`. */
+export function pagesOf(level: Level, stored: Iterable<string>): { root: string; pages: Blobs } {
+  const known = new Set(stored)
+  const pages: Blobs = new Map()
+  const keep = (data: Uint8Array | string) => {
+    const hash = sha256(data).slice(0, 32)
+    if (!known.has(hash)) pages.set(hash, Uint8Array.from(deflateRawSync(data, { level: 3 })))
+    return hash
+  }
+  const page = (kind: number, layer: string, write: (encoder: encoding.Encoder) => void) =>
+    keep(
+      encoding.encode((encoder) => {
+        encoding.writeVarUint(encoder, kind)
+        encoding.writeVarString(encoder, layer)
+        write(encoder)
+      }),
+    )
+  const json = (kind: number, layer: string, value: unknown) => page(kind, layer, (encoder) => encoding.writeVarString(encoder, JSON.stringify(value)))
+  const bare = mapLayers(level.layers, (layer) => (layer.type === 'object' ? { ...layer, objects: [] } : layer))
+  const hashes = [
+    json(OUTLINE, '', { ...level, cells: undefined, tilesets: [], layers: bare }),
+    ...level.tilesets.map((tileset) => json(TILESET, '', tileset)),
+  ]
+  for (const layer of allLayers(level)) {
+    if (layer.type === 'object') for (const run of runsOf(layer.objects, ({ id }) => id)) hashes.push(json(OBJECTS, layer.id, run))
+    const regions = new Map<number, number[]>()
+    for (const key of hasCells(layer) ? [...level.cells.keys(layer.id)].sort((a, b) => a - b) : []) {
+      const { x, y } = chunkPosition(key)
+      regions.set(chunkKey(x >> 2, y >> 2), [...(regions.get(chunkKey(x >> 2, y >> 2)) ?? []), key])
+    }
+    for (const keys of regions.values()) {
+      const write = (encoder: encoding.Encoder) =>
+        keys.forEach((key) => {
+          const values = level.cells.chunk(layer.id, key)
+          if (!values?.some(Boolean)) return
+          encoding.writeVarInt(encoder, chunkPosition(key).x)
+          encoding.writeVarInt(encoder, chunkPosition(key).y)
+          encoding.writeUint8Array(encoder, new Uint8Array(values.buffer, values.byteOffset, values.byteLength))
+        })
+      hashes.push(page(CELLS, layer.id, write))
+    }
+  }
+  return { root: keep(runsOf(hashes, String).map((run) => keep(run.join())).join()), pages }
+}
+
+/** The hashes that a root or an index lists. */
+export const listedIn = (page: Uint8Array): string[] => inflateRawSync(page).toString().split(',')
+
+export function levelOf(root: string, pages: Blobs): Level {
+  const listed = (hash: string) => listedIn(pages.get(hash)!)
+  const cells = new CellGrid()
+  const objects = new Map<string, LevelObject[][]>()
+  const tilesets: Level['tilesets'][number][] = []
+  let outline: Level | undefined
+  for (const hash of listed(root).flatMap(listed)) {
+    const decoder = decoding.createDecoder(inflateRawSync(pages.get(hash)!))
+    const [kind, layer] = [decoding.readVarUint(decoder), decoding.readVarString(decoder)]
+    const json = () => JSON.parse(decoding.readVarString(decoder)) as never
+    if (kind === OUTLINE) outline = json()
+    if (kind === TILESET) tilesets.push(json())
+    if (kind === OBJECTS) objects.set(layer, [...(objects.get(layer) ?? []), json()])
+    if (kind === CELLS && !cells.chunks.has(layer)) cells.chunks.set(layer, new Map())
+    while (decoding.hasContent(decoder)) {
+      const key = chunkKey(decoding.readVarInt(decoder), decoding.readVarInt(decoder))
+      cells.chunks.get(layer)!.set(key, new Uint32Array(new Uint8Array(decoding.readUint8Array(decoder, CHUNK_CELLS * 4)).buffer))
+    }
+  }
+  const layers = mapLayers(outline!.layers, (layer) => (layer.type === 'object' ? { ...layer, objects: objects.get(layer.id)?.flat() ?? [] } : layer))
+  return { ...outline!, tilesets, layers, cells }
+}

@@ -1,0 +1,13 @@
+export type Value = string | number | Uint8Array | null
+export type Row = Record<string, Value>
+/** Text with `?` for each value, in the SQL that SQLite and PostgreSQL have in common. */
+export type Statement = [text: string, ...values: Value[]]
+
+/** A database. The store is written once, on this. */
+export interface Sql {
+  /** Other servers may be using it too. */
+  readonly shared: boolean
+  /** Runs statements as one transaction, and resolves with each one's rows once it is on disk. */
+  run(statements: Statement[]): Promise<Row[][]>
+  close(): Promise<void>
+}

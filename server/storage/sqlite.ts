@@ -1,0 +1,65 @@
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import Database from 'libsql'
+import { workers } from '../jobs/workers.ts'
+import { causeOf, refuse } from '../messages.ts'
+import type { Row, Sql } from './sql.ts'
+
+export const storeFile = (folder: string): string => join(folder, 'tileroom.db')
+
+export function makeFolder(path: string, mode?: number): void {
+  try {
+    mkdirSync(path, { recursive: true, mode })
+  } catch (error) {
+    throw refuse('cannot-write', { path, cause: causeOf(error) })
+  }
+}
+
+/** SQLite's own lock, which the system lets go of however the process ends. */
+function lock(folder: string): Database.Database {
+  try {
+    const database = new Database(join(folder, 'lock'))
+    database.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE')
+    return database
+  } catch (error) {
+    throw /locked|busy/i.test(causeOf(error)) ? refuse('store-in-use', { folder }) : refuse('cannot-write', { path: folder, cause: causeOf(error) })
+  }
+}
+
+/** A server makes the folder and locks it. Anything else only looks in on a store that exists. */
+export function openSqlite(folder: string, { serving }: { serving: boolean }): Sql {
+  if (serving) makeFolder(folder, 0o700)
+  else if (!existsSync(storeFile(folder))) throw refuse('no-store', { folder })
+  const held = serving ? lock(folder) : undefined
+  const thread = workers('sqlite-worker', { minThreads: 1, maxThreads: 1, workerData: storeFile(folder) })
+  return {
+    shared: false,
+    run: (statements) => thread.run(statements) as Promise<Row[][]>,
+    async close() {
+      await thread.run(null).catch(() => {})
+      await thread.destroy()
+      held?.exec('ROLLBACK')
+      held?.close()
+    },
+  }
+}
+
+/** A whole copy as of one instant, while a server goes on writing. */
+export function backUp(folder: string, to: string): void {
+  if (!existsSync(storeFile(folder))) throw refuse('no-store', { folder })
+  if (existsSync(storeFile(to))) throw refuse('not-empty', { place: to })
+  makeFolder(to, 0o700)
+  const partial = `${storeFile(to)}.partial`
+  const database = new Database(storeFile(folder))
+  try {
+    rmSync(partial, { force: true })
+    database.exec('PRAGMA busy_timeout = 5000')
+    database.prepare('VACUUM INTO ?').run([partial])
+    renameSync(partial, storeFile(to))
+  } catch (error) {
+    rmSync(partial, { force: true })
+    throw refuse('cannot-write', { path: to, cause: causeOf(error) })
+  } finally {
+    database.close()
+  }
+}

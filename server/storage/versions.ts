@@ -1,0 +1,81 @@
+import type { Version } from '../../shared/connection/protocol.ts'
+import { randomId } from '../../shared/level/id.ts'
+import { listedIn } from './pages.ts'
+import type { Statement } from './sql.ts'
+import { putBlobs, storable, type Blobs, type Store } from './store.ts'
+
+/** A `base` is the map as some file had it. It is kept for merging, and is not part of the history that people see. */
+export interface StoredVersion extends Omit<Version, 'reason' | 'createdAt'> {
+  reason: Version['reason'] | 'base'
+  root: string
+  createdAt: number
+}
+
+export const newVersion = (root: string, reason: StoredVersion['reason'], name = '', authors: string[] = []): StoredVersion => ({
+  id: randomId(),
+  root,
+  reason,
+  name,
+  authors,
+  createdAt: Date.now(),
+})
+
+export const putVersion = (room: string, version: StoredVersion, pages: Blobs): Statement[] => [
+  ...putBlobs('pages', room, pages),
+  ['INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)', room, version.id, version.root, storable(version.name), version.reason, JSON.stringify(version.authors), version.createdAt],
+]
+
+/** Newest first. */
+export async function versionsOf(store: Store, room: string): Promise<StoredVersion[]> {
+  const rows = await store.rows('SELECT * FROM versions WHERE room = ? ORDER BY created_at DESC', room)
+  return rows.map(({ id, root, name, reason, authors, created_at: createdAt }) => ({ id, root, name, reason, createdAt, authors: JSON.parse(authors as string) as unknown }) as StoredVersion)
+}
+
+/** The roots and indexes of some versions, and the hashes of the pages that they list. */
+async function treeOf(store: Store, room: string, roots: string[]) {
+  const tops = await store.blobs('pages', room, roots)
+  const indexes = await store.blobs('pages', room, [...tops.values()].flatMap(listedIn))
+  return { nodes: new Map([...tops, ...indexes]), leaves: [...indexes.values()].flatMap(listedIn) }
+}
+
+export async function pagesUnder(store: Store, room: string, roots: string[]): Promise<Blobs> {
+  const { nodes, leaves } = await treeOf(store, room, roots)
+  return new Map([...nodes, ...(await store.blobs('pages', room, leaves))])
+}
+
+const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000]
+const RECENT_BASES = 20
+
+/**
+ * All are kept for a day, then one an hour for a week, one a day for three months, and one a week. The first of
+ * each span stays, so nobody can push an old version out by making new ones. Bases thin out sooner.
+ */
+export function outdated(versions: StoredVersion[], now: number): StoredVersion[] {
+  const spans = new Set<string>()
+  const recent = versions.filter(({ reason }) => reason === 'base').slice(0, RECENT_BASES)
+  return versions.toReversed().filter((version) => {
+    const { name, reason, createdAt } = version
+    const age = now - createdAt
+    if (name || reason === 'created' || recent.includes(version) || (age < DAY && reason !== 'base')) return false
+    const length = age < DAY ? 10 * MINUTE : age < 7 * DAY ? HOUR : age < 90 * DAY ? DAY : 7 * DAY
+    const span = `${reason === 'base'} ${length} ${Math.floor(createdAt / length)}`
+    return spans.has(span) || !spans.add(span)
+  })
+}
+
+/** Drops outdated versions, and the pages that only they used. */
+export async function thin(store: Store, room: string, now = Date.now()): Promise<void> {
+  const versions = await versionsOf(store, room)
+  const dropped = outdated(versions, now)
+  if (dropped.length === 0) return
+  const hashesOf = async (some: StoredVersion[]) => {
+    const { nodes, leaves } = await treeOf(store, room, some.map(({ root }) => root))
+    return new Set([...nodes.keys(), ...leaves])
+  }
+  const used = await hashesOf(versions.filter((version) => !dropped.includes(version)))
+  const unused = [...(await hashesOf(dropped))].filter((hash) => !used.has(hash))
+  await store.sql.run([
+    ...dropped.map(({ id }): Statement => ['DELETE FROM versions WHERE room = ? AND id = ?', room, id]),
+    ...unused.map((hash): Statement => ['DELETE FROM pages WHERE room = ? AND hash = ?', room, hash]),
+  ])
+}
