@@ -1,5 +1,6 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit'
-import { fill, type Language, type Params, type Text } from '../../shared/messages/message.ts'
+import { describe, fill, type Language, type Message, type Params, type Text } from '../../shared/messages/message.ts'
+import chinese from './chinese.json'
 
 const STORED = 'tileroom.language'
 const hosts = new Set<ReactiveControllerHost>()
@@ -19,11 +20,12 @@ export function setLanguage(next: Language): void {
 
 export const local = (text: Text): string => text[current]
 
-/** Turns an area's table of English and Chinese into its `t`. A phrase with no translation fails to compile. */
-export const phrases =
-  <English extends string>(chinese: Record<English, string>) =>
-  (english: English, params?: Params): string =>
-    fill(current === 'zh' ? chinese[english] : english, params)
+/** The English of something that the page says. One with no translation fails to compile. */
+export type Phrase = keyof typeof chinese
+
+export const t = (english: Phrase, params?: Params): string => fill(current === 'zh' ? chinese[english] : english, params)
+
+export const tell = (message: Message): string => describe(message, current)
 
 /** Renders an element again when the language changes. */
 export const followLanguage = (host: ReactiveControllerHost): ReactiveController => ({

@@ -110,6 +110,8 @@ export function roomRoutes(rooms: Rooms): Hono {
     return sendBytes(c, bytes, sniffPicture(bytes)?.mime ?? 'application/octet-stream', FOR_EVER)
   })
 
+  app.get('/pictures', async (c) => c.json({ hashes: await store.hashes('pictures', (await enter(c, 'view')).id) }))
+
   app.post('/pictures', async (c) => {
     const { id } = await enter(c, 'edit')
     const bytes = await readBody(c, 'messageBytes')
@@ -118,6 +120,7 @@ export function roomRoutes(rooms: Rooms): Hono {
     enforce('pictureSide', Math.max(width, height))
     const hash = Buffer.from(await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>)).toString('hex')
     await store.sql.run(putBlobs('pictures', id, new Map([[hash, bytes]])))
+    rooms.live(id)?.file.changed()
     return c.json({ hash, width, height }, 201)
   })
 

@@ -49,7 +49,7 @@ export async function exportLevel({ source, ...request }: Request & { source: So
 /** Only the main file, for a game that has the pictures already. */
 export async function mainFile({ source, ...request }: Omit<Request, 'draft'> & { source: Source }) {
   const written = await write(source, { ...request, draft: true }, (name) => name)
-  return bytesOf(written.files![0]!.data)
+  return bytesOf(written.problems ? [] : written.files[0]!.data)
 }
 
 /** Boards are numbered in the order given. A map that needs other files gets a folder. */

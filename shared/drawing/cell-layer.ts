@@ -8,7 +8,7 @@ import { contains, grow, intersect, type Rect } from '../level/rect.ts'
 import { withoutFlags } from '../level/tile-cell.ts'
 import { channels, type Art, type Context } from './art.ts'
 import { valueColours } from './colours.ts'
-import { overhangOf, type TilePainter } from './tiles.ts'
+import { overhangOf, tileBox, type TilePainter } from './tiles.ts'
 
 /** A part of a canvas, and where it looks: canvas pixel = map pixel × scale − (left, top). */
 export interface Window {
@@ -71,7 +71,7 @@ export function* drawCells(
     const sprite = tiles.sprite(cell)
     if (!sprite) continue
     // Both edges are rounded, so that neighbours meet exactly at any scale.
-    const box = tiles.box(cell, sprite, origin.x, origin.y + geometry.height)
+    const box = tileBox(level, cell, sprite, origin.x, origin.y + geometry.height)
     const [x0, y0] = [Math.round(box.x * scale), Math.round(box.y * scale)]
     const [x1, y1] = [Math.round((box.x + box.width) * scale), Math.round((box.y + box.height) * scale)]
     tiles.draw(context, cell, x0 - left, y0 - top, x1 - x0, y1 - y0)

@@ -59,7 +59,7 @@ export function drawShape(
   context.fillStyle = `${colour}38`
   if (shape !== 'polyline') context.fill()
   context.strokeStyle = colour
-  context.lineWidth = 1.5 / scale
+  context.lineWidth = 2 / scale
   context.lineJoin = 'round'
   context.stroke()
 }

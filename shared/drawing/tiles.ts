@@ -16,7 +16,7 @@ export interface Sprite {
 }
 
 /** The tile that an animation shows at a time in milliseconds. */
-function frameAt(tileset: Tileset, id: number, time: number): number {
+export function frameAt(tileset: Tileset, id: number, time: number): number {
   const frames = tileOf(tileset, id)?.animation ?? []
   let left = time % frames.reduce((sum, frame) => sum + frame.milliseconds, 0)
   return frames.find((frame) => (left -= frame.milliseconds) < 0)?.tile ?? id
@@ -52,22 +52,6 @@ export class TilePainter {
     return sprite
   }
 
-  /** Where a tile goes, given the bottom left of its cell. */
-  box(cell: number, { rect, tileset }: Sprite, left: number, bottom: number): Rect {
-    let { width, height } = rect
-    let x = left + tileset.offsetX
-    let y = bottom + tileset.offsetY
-    if (tileset.renderSize === 'grid') {
-      const { tileWidth, tileHeight } = this.level
-      const fit = tileset.fillMode === 'stretch' ? 0 : Math.min(tileWidth / width, tileHeight / height)
-      ;[width, height] = fit ? [width * fit, height * fit] : [tileWidth, tileHeight]
-      x += (tileWidth - width) / 2
-      y -= (tileHeight - height) / 2
-    }
-    if (cell & FLIP_DIAGONAL && !this.sixfold) [width, height] = [height, width]
-    return { x, y: y - height, width, height }
-  }
-
   /** Fills a box with a tile, flipped as its cell says. */
   draw(context: Context, cell: number, x: number, y: number, width: number, height: number): void {
     const sprite = this.sprite(cell)
@@ -86,6 +70,22 @@ export class TilePainter {
     context.restore()
   }
 }
+
+  /** Where a tile goes, given the bottom left of its cell. */
+export function tileBox(level: Level, cell: number, { rect, tileset }: Pick<Sprite, 'rect' | 'tileset'>, left: number, bottom: number): Rect {
+    let { width, height } = rect
+    let x = left + tileset.offsetX
+    let y = bottom + tileset.offsetY
+    if (tileset.renderSize === 'grid') {
+      const { tileWidth, tileHeight } = level
+      const fit = tileset.fillMode === 'stretch' ? 0 : Math.min(tileWidth / width, tileHeight / height)
+      ;[width, height] = fit ? [width * fit, height * fit] : [tileWidth, tileHeight]
+      x += (tileWidth - width) / 2
+      y -= (tileHeight - height) / 2
+    }
+    if (cell & FLIP_DIAGONAL && !geometryOf(level).sixfold) [width, height] = [height, width]
+    return { x, y: y - height, width, height }
+  }
 
 function drawPlaceholder(context: Context, { tileset, picture }: Sprite, id: number, box: Rect): void {
   context.fillStyle = colourFor(id + tileset.slot * 7)

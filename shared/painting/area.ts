@@ -43,15 +43,21 @@ export class Area {
   }
 
   /** Spans stop at the edges of chunks. */
-  *spans(keys: Iterable<number> = this.chunks.keys()): Generator<Span> {
+  *spans(): Generator<Span> {
+    for (const { x, y, width, height } of this.rects()) for (let row = 0; row < height; row++) yield { x, y: y + row, length: width }
+  }
+
+  /** Spans, with those of equal rows joined. */
+  *rects(keys: Iterable<number> = this.chunks.keys()): Generator<Rect> {
     for (const key of keys) {
       const rows = this.chunks.get(key)
       const { x, y } = chunkRect(key)
-      for (let row = 0; rows && row < 32; row++) {
+      for (let row = 0, height = 1; rows && row < 32; row += height) {
+        for (height = 1; rows[row + height] === rows[row]; ) height++
         for (let bits = rows[row]!; bits; ) {
           const start = 31 - Math.clz32(bits & -bits)
           const rest = bits & (bits + (bits & -bits))
-          yield { x: x + start, y: y + row, length: 32 - Math.clz32(bits ^ rest) - start }
+          yield { x: x + start, y: y + row, width: 32 - Math.clz32(bits ^ rest) - start, height }
           bits = rest
         }
       }
@@ -69,7 +75,7 @@ export class Area {
   /** Undefined when it is empty. */
   get rect(): Rect | undefined {
     let rect: Rect | undefined
-    for (const { x, y, length } of this.spans()) rect = union(rect, { x, y, width: length, height: 1 })
+    for (const part of this.rects()) rect = union(rect, part)
     return rect
   }
 

@@ -5,7 +5,7 @@ import { tileCell, withoutFlags } from '../level/tile-cell.ts'
 import type { Tileset, WangSet } from '../level/tileset.ts'
 import type { Area } from './area.ts'
 import { pickWeighted, type Random } from './random.ts'
-import { patternsOf, POINTS, turnedWang, type Pattern } from './wang.ts'
+import { fadesOut, patternsOf, POINTS, turnedWang, type Pattern } from './wang.ts'
 
 export interface TerrainBrush {
   tileset: Tileset
@@ -73,6 +73,8 @@ export function paintTerrain(
     }
   }
 
+  // A terrain with no transition to nothing simply ends where the set's tiles do.
+  const fades = fadesOut(tileset, set, terrain)
   const chosen = new Map<number, CellEdit>()
   const missing = new Map<number, Point>()
   const wanted = Array.from(POINTS, () => 0)
@@ -86,6 +88,7 @@ export function paintTerrain(
 
   for (const [centre, { x, y, reach }] of queue) {
     const now = present(x, y)
+    if (!now && !fades && !area.has(x, y)) continue
     for (const point of points) wanted[point] = decided.get(centre + OFFSETS[point]!)?.terrain ?? now?.[point] ?? 0
     let best = exact(wanted)
     if (!best) {

@@ -30,6 +30,9 @@ export function turnedWang(wang: readonly number[], cell: number): readonly numb
   return mirror(mirror(mirror(wang, FLIP_DIAGONAL, 6), FLIP_X, 0), FLIP_Y, 4)
 }
 
+/** The distance between terrains that no chain of transitions joins. */
+const APART = 16
+
 function index(tileset: Tileset, set: WangSet) {
   const points = pointsOf(set.type)
   const name = (wang: readonly number[]) => String.fromCharCode(...points.map((at) => wang[at]!))
@@ -62,7 +65,7 @@ function index(tileset: Tileset, set: WangSet) {
     patterns: [...byName.values()],
     exact: (wang: readonly number[]) => byName.get(name(wang)),
     /** How many transitions lie between two terrains. */
-    distance: (from: number, to: number) => distances.get(from)?.get(to) ?? 8,
+    distance: (from: number, to: number) => distances.get(from)?.get(to) ?? APART,
     /** In a path or blob set, the tile for a cell that joins no other. */
     lone: loneTile && set.type !== 'corner' ? tileCell(tileset.slot, loneTile.id) : undefined,
   }
@@ -74,3 +77,7 @@ export function patternsOf(tileset: Tileset, set: WangSet) {
   if (!indexes.has(set)) indexes.set(set, index(tileset, set))
   return indexes.get(set)!
 }
+
+/** Whether the set has tiles that lead from a terrain to nothing. */
+export const fadesOut = (tileset: Tileset, set: WangSet, terrain: number): boolean =>
+  terrain === 0 || patternsOf(tileset, set).distance(terrain, 0) < APART

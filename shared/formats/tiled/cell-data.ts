@@ -1,6 +1,7 @@
-import { Gunzip, gzipSync, Unzlib, zlibSync } from 'fflate'
+import { Gunzip, Unzlib } from 'fflate'
 import { Decompress } from 'fzstd'
 import { fromBase64, toBase64 } from 'lib0/buffer'
+import { deflate, gzip } from 'pako'
 import { trickle } from '../archive.ts'
 import { refuse } from './messages.ts'
 import type { LayerShape } from './shape.ts'
@@ -63,10 +64,11 @@ export class GidRows {
   constructor(readonly rows: () => Iterable<Uint32Array>) {}
 }
 
+/** pako gives the same bytes as the zlib in Tiled, so a layer that did not change makes no diff. */
 export function packGids(rows: Iterable<Uint32Array>, count: number, compression: string): string {
   const gids = new Uint32Array(count)
   let end = 0
   for (const row of rows) gids.set(row, (end += row.length) - row.length)
   const bytes = new Uint8Array(gids.buffer)
-  return toBase64(compression === 'gzip' ? gzipSync(bytes, { mtime: 0 }) : compression ? zlibSync(bytes) : bytes)
+  return toBase64(compression === 'gzip' ? gzip(bytes) : compression ? deflate(bytes) : bytes)
 }

@@ -42,6 +42,9 @@ export const recall = (part: { source?: Record<string, unknown> }): Memory =>
 
 export const remember = (memory: Memory) => ({ tiled: JSON.parse(JSON.stringify(memory)) as z.core.util.JSONType })
 
+/** Above every real `firstgid`: it marks a tileset that a template uses and the map does not list. */
+export const UNLISTED = 2 ** 28
+
 /** Settings that mean nothing here, and are written back as they came. */
 export const PASSED_ON = ['editorsettings', 'grid', 'transformations']
 const NOT_KEPT = ['data', 'image', 'imagedata', 'source', 'firstgid']

@@ -16,7 +16,7 @@ import { digestOf, numbering, writeTileset } from './write-tileset.ts'
 import { writeXml } from './write-xml.ts'
 
 export function* textOf(shape: Shape, style: Style): OutputFile['data'] {
-  for (const piece of style.dialect === 'xml' ? writeXml(shape) : writeJson(shape, style)) {
+  for (const piece of style.dialect === 'xml' ? writeXml(shape, style.lastNewline) : writeJson(shape, style)) {
     yield style.crlf && typeof piece === 'string' ? piece.replaceAll('\n', '\r\n') : piece
   }
 }

@@ -12,7 +12,7 @@ import { stemOf } from '../output.ts'
 import { check } from '../text.ts'
 import { objectId, readAnnotations } from './annotations.ts'
 import { readGids } from './cell-data.ts'
-import { rawOf, remember, type Style } from './memory.ts'
+import { rawOf, remember, UNLISTED, type Style } from './memory.ts'
 import { refuse } from './messages.ts'
 import { readObject } from './objects.ts'
 import { parseTiled } from './parse.ts'
@@ -119,7 +119,7 @@ class MapReader {
     const { object, tile } = bytes ? readTemplate(bytes, path) : {}
     if (object && tile) {
       let slot = this.references.findIndex(({ source }) => source && normalize(source) === tile.path)
-      if (slot < 0) slot = this.references.push({ firstgid: 2 ** 28 + this.references.length, source: tile.path }) - 1
+      if (slot < 0) slot = this.references.push({ firstgid: UNLISTED + this.references.length, source: tile.path }) - 1
       object.tile = tileCell(slot, tile.id, tile.flags)
     }
     this.templates.set(path, object)

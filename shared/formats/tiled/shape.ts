@@ -26,7 +26,7 @@ const points = optional(z.array(z.object({ x: z.number(), y: z.number() })))
 
 /** No defaults: what an instance leaves out comes from its template. */
 export const objectShape = z.object({
-  id: optional(count()),
+  id: optional(z.int().check(z.gte(0))),
   template: optional(z.string()),
   name: optional(z.string()),
   type: optional(z.string()),
@@ -75,12 +75,12 @@ const data = optional(z.custom<string | unknown[]>((value) => typeof value === '
 
 export const layerShape = z.object({
   type: z.enum(['tilelayer', 'objectgroup', 'imagelayer', 'group']),
-  id: optional(count()),
+  id: optional(z.int().check(z.gte(0))),
   name: text,
   x: number(0),
   y: number(0),
-  width: optional(count()),
-  height: optional(count()),
+  width: optional(z.int().check(z.gte(0))),
+  height: optional(z.int().check(z.gte(0))),
   visible: flag(true),
   opacity: number(1),
   tintcolor: colour,

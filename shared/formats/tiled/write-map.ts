@@ -8,6 +8,7 @@ import type { LevelObject } from '../../level/object.ts'
 import type { Picture } from '../../level/picture.ts'
 import { union, type Rect } from '../../level/rect.ts'
 import { flagsOf, slotOf, tileIdOf } from '../../level/tile-cell.ts'
+import type { Tileset } from '../../level/tileset.ts'
 import { UserError } from '../../messages/message.ts'
 import type { Exported, Writing } from '../format.ts'
 import { refuse } from '../messages.ts'
@@ -15,7 +16,7 @@ import { Output } from '../output.ts'
 import { eachRow } from '../rows.ts'
 import { writeProperties, type Spelling } from './annotations.ts'
 import { GidRows, packGids } from './cell-data.ts'
-import { recall, spell, type Style } from './memory.ts'
+import { recall, spell, UNLISTED, type Style } from './memory.ts'
 import { fitsTemplate, writeObject, type Instance } from './objects.ts'
 import { placePictures, placeTileset, textOf } from './place-tileset.ts'
 import { readTemplate } from './read-map.ts'
@@ -42,6 +43,7 @@ class MapWriter {
   private readonly objectNumbers
   private readonly slots = new Map<number, { firstgid: number; idOf(id: number): number | undefined }>()
   private readonly templates = new Map<string, Instance | undefined>()
+  private readonly used = new Set<number>()
   private pictureName = (picture: Picture) => picture.path
 
   constructor(
@@ -67,6 +69,7 @@ class MapWriter {
     const namesFrom = await placePictures(picturesOf({ tilesets: [], layers: level.layers }), output, writing.path)
     this.pictureName = namesFrom(writing.path)
     const staggered = level.orientation === 'staggered' || level.orientation === 'hexagonal'
+    const layers = this.layers(level.layers)
     const fields = {
       version: raw?.version ?? '1.10',
       tiledversion: raw?.tiledversion,
@@ -88,11 +91,16 @@ class MapWriter {
       nextobjectid: this.objectNumbers.next,
       type: 'map',
       properties: writeProperties(level.properties, spelling),
-      tilesets,
-      layers: this.layers(level.layers),
+      tilesets: tilesets.filter((_, i) => this.isListed(level.tilesets[i]!)),
+      layers,
     }
     const spelled = spell(fields, raw, this.sameDialect)
     return level.bounds ? spelled : { ...spelled, infinite: true }
+  }
+
+  /** A tileset that came only with a template stays out of the map until the map itself uses it. */
+  private isListed(tileset: Tileset): boolean {
+    return (recall(tileset).firstgid ?? 0) < UNLISTED || this.used.has(tileset.slot)
   }
 
   private get size() {
@@ -109,7 +117,7 @@ class MapWriter {
       const memory = recall(tileset)
       const { idOf, span } = numbering(tileset)
       const missing = memory.digest === 'missing'
-      const firstgid = memory.firstgid && memory.firstgid < 2 ** 28 && (memory.firstgid >= free || missing) ? memory.firstgid : free
+      const firstgid = memory.firstgid && memory.firstgid < UNLISTED && (memory.firstgid >= free || missing) ? memory.firstgid : free
       const nextKnown = this.level.tilesets.map(recall).find((other) => (other.firstgid ?? 0) > firstgid)?.firstgid
       free = missing && nextKnown ? Math.min(nextKnown, firstgid + span) : firstgid + Math.max(1, span)
       this.slots.set(tileset.slot, { firstgid, idOf })
@@ -149,7 +157,9 @@ class MapWriter {
     if (instance?.template && !fitsTemplate(object, instance.template.object)) instance = undefined
     if (path && !instance) this.output.notes.lose('templates', path)
     const gid = object.tile ? this.gidOf(object.tile, layer) || undefined : undefined
-    return writeObject(object, this.spelling.numberOf(object.id), gid, this.spelling, instance)
+    const shape = writeObject(object, this.spelling.numberOf(object.id), gid, this.spelling, instance)
+    if (shape.gid) this.used.add(slotOf(object.tile!))
+    return shape
   }
 
   /** The rectangles of an infinite layer that hold something, in Tiled's order. */
@@ -175,10 +185,14 @@ class MapWriter {
     const plain = kind === 'csv' || kind === 'xml'
     const compression = plain ? undefined : kind === 'base64' ? '' : kind === 'gzip' ? kind : 'zlib'
     const known = new Uint32Array(1 << 20)
+    const gidOf = (cell: number) => {
+      this.used.add(slotOf(cell))
+      return this.gidOf(cell, layer.name)
+    }
     const toGids = (row: Uint32Array) => {
       for (let i = 0; i < row.length; i++) {
         const cell = row[i]!
-        if (cell) row[i] = cell < known.length ? (known[cell] ||= this.gidOf(cell, layer.name)) : this.gidOf(cell, layer.name)
+        if (cell) row[i] = cell < known.length ? (known[cell] ||= gidOf(cell)) : gidOf(cell)
       }
       return row
     }
@@ -194,7 +208,9 @@ class MapWriter {
     if (level.bounds) return { ...this.size, ...head, data: data(level.bounds), startx: undefined, starty: undefined }
     const rects = this.chunksOf(layer.id)
     const { x: startx = 0, y: starty = 0, ...size } = rects.reduce<Rect | undefined>(union, undefined) ?? { width: 0, height: 0 }
-    const box = spelling.xml ? { ...this.size, startx: undefined, starty: undefined } : { ...size, startx, starty }
+    const { width = this.size.width, height = this.size.height } = raw ?? {}
+    const covers = raw?.startx === startx && raw.starty === starty && size.width <= Number(width) && size.height <= Number(height)
+    const box = spelling.xml ? { width, height, startx: undefined, starty: undefined } : { ...(covers ? { width, height } : size), startx, starty }
     return { ...box, ...head, chunks: rects.map((rect) => ({ ...rect, data: data(rect) })) }
   }
 

@@ -9,7 +9,7 @@ interface Node {
   attributes: Shape
   children?: (Node | undefined)[]
   /** Written between the tags as it is. */
-  body?: (indent: string) => Iterable<Piece>
+  body?: () => Iterable<Piece>
 }
 
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' }
@@ -56,7 +56,7 @@ function object({ ellipse, capsule, point, polygon, polyline, text, ...attribute
 }
 
 function cells(tag: string, attributes: Shape, data: unknown, encoding: unknown): Node {
-  if (!(data instanceof GidRows)) return { tag, attributes, body: (indent) => [`\n${indent} ${String(data)}\n${indent}`] }
+  if (!(data instanceof GidRows)) return { tag, attributes, body: () => [`\n   ${String(data)}\n  `] }
   if (encoding === 'xml') {
     const tiles = [...data.rows()].flatMap((row) => Array.from(row, (gid) => node('tile', { gid: gid || undefined })))
     return node(tag, attributes, tiles)
@@ -110,7 +110,7 @@ function tileset(shape: Shape): Node {
   ])
 }
 
-function* write({ tag, attributes, children = [], body }: Node, indent: string): Generator<Piece> {
+function* write({ tag, attributes, children = [], body }: Node, indent: string, lastNewline = true): Generator<Piece> {
   let head = `${indent}<${tag}`
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === 'string') head += ` ${name}="${escape(value, /[&<>"\t\n\r]/g)}"`
@@ -119,15 +119,15 @@ function* write({ tag, attributes, children = [], body }: Node, indent: string):
   const inner = children.filter((child) => child !== undefined)
   if (!body && inner.length === 0) return yield `${head}/>\n`
   yield body ? `${head}>` : `${head}>\n`
-  yield* body?.(indent) ?? []
+  yield* body?.() ?? []
   for (const child of inner) yield* write(child, `${indent} `)
-  yield `${body ? '' : indent}</${tag}>\n`
+  yield `${body ? '' : indent}</${tag}>${indent || lastNewline ? '\n' : ''}`
 }
 
 /** A map or a tileset, laid out as Tiled lays it out. */
-export function* writeXml({ type, ...shape }: Shape): Generator<Piece> {
+export function* writeXml({ type, ...shape }: Shape, lastNewline?: boolean): Generator<Piece> {
   yield '<?xml version="1.0" encoding="UTF-8"?>\n'
-  if (type === 'tileset') return yield* write(tileset(shape), '')
+  if (type === 'tileset') return yield* write(tileset(shape), '', lastNewline)
   const head = [settings(shape.editorsettings), properties(shape.properties)]
-  yield* write(node('map', shape, [...head, ...each(shape.tilesets, tileset), ...each(shape.layers, layer)]), '')
+  yield* write(node('map', shape, [...head, ...each(shape.tilesets, tileset), ...each(shape.layers, layer)]), '', lastNewline)
 }

@@ -1,0 +1,48 @@
+import type { Keys } from '../shared/connection/protocol.ts'
+import { request, RequestError } from '../shared/connection/request.ts'
+import type { Message } from '../shared/messages/message.ts'
+import { t } from './locales/language.ts'
+import { addressOf, shelve } from './shelf.ts'
+import { askText } from './ui/fields.ts'
+
+const [HOST, TOKEN] = ['tileroom.host', 'tileroom.token']
+
+export const hostKey = {
+  get: () => localStorage.getItem(HOST) ?? undefined,
+  set: (key: string | undefined) => (key ? localStorage.setItem(HOST, key) : localStorage.removeItem(HOST)),
+}
+
+export const call = (path: string, key?: string, init?: RequestInit) => request(`${location.origin}/api${path}`, key, init)
+
+export const posting = (body: object, method = 'POST'): RequestInit => ({
+  method,
+  headers: { 'Content-Type': 'application/json' },
+  body: JSON.stringify(body),
+})
+
+export const json = async <Body>(response: Promise<Response>): Promise<Body> => (await (await response).json()) as Body
+
+export interface Created {
+  id: string
+  keys: Keys
+  notes?: Message[]
+}
+
+/** Asks for the server's token if it turns out to need one. */
+export async function createRoom(init: RequestInit): Promise<Created> {
+  for (;;) {
+    try {
+      const created = await json<Created>(call('/rooms', hostKey.get() ?? localStorage.getItem(TOKEN) ?? undefined, init))
+      shelve(created.id, { keys: created.keys })
+      return created
+    } catch (error) {
+      const needed = error instanceof RequestError && error.detail.code === 'need-token'
+      const token = needed && (await askText(t('This server needs its token for creating maps'), t('Token')))
+      if (!token) throw error
+      hostKey.set(undefined)
+      localStorage.setItem(TOKEN, token)
+    }
+  }
+}
+
+export const enter = ({ id, keys }: Created): void => location.assign(addressOf(shelve(id, { keys })))

@@ -1,0 +1,183 @@
+import { placedLayers } from '../../shared/drawing/level.ts'
+import { centreOf } from '../../shared/geometry/geometry.ts'
+import { contains, type Point } from '../../shared/level/rect.ts'
+import { middleOf } from '../../shared/painting/stamp.ts'
+import type { Editor } from '../editor/editor.ts'
+import { mayChange } from '../tools/brush.ts'
+import { captureTool } from '../tools/painting.ts'
+import type { Gesture, Pointer, Tool } from '../tools/tool.ts'
+import { currentTool } from '../tools/tools.ts'
+import { shiftOf } from './scene.ts'
+
+const ARROWS: Record<string, Point> = { ArrowLeft: { x: -1, y: 0 }, ArrowRight: { x: 1, y: 0 }, ArrowUp: { x: 0, y: -1 }, ArrowDown: { x: 0, y: 1 } }
+const PIN_RADIUS = 14
+
+type Keys = Pick<MouseEvent, 'shiftKey' | 'altKey' | 'ctrlKey' | 'metaKey'>
+
+/** Turns the mouse, pen, touch and keyboard into gestures for the current tool, and into moves of the camera. */
+export class Hands {
+  pointer: Pointer | undefined
+  gesture: Gesture | undefined
+  private readonly touches = new Map<number, Point>()
+  private panning = false
+  private spaceHeld = false
+  private penDown = false
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly element: HTMLElement,
+    private readonly redraw: () => void,
+  ) {
+    element.addEventListener('pointerdown', (event) => this.down(event))
+    element.addEventListener('pointermove', (event) => this.move(event))
+    element.addEventListener('pointerup', (event) => this.up(event))
+    element.addEventListener('pointercancel', (event) => (this.cancel(), this.up(event)))
+    element.addEventListener('pointerleave', () => this.gesture ?? this.point(undefined))
+    element.addEventListener('dblclick', () => this.pointer && editor.editable && currentTool(editor).double?.(editor, this.pointer))
+    element.addEventListener('wheel', (event) => this.wheel(event), { passive: false })
+    element.addEventListener('contextmenu', (event) => event.preventDefault())
+    element.addEventListener('keydown', (event) => this.key(event))
+  }
+
+  /** Where the current layer is drawn from. */
+  get shift(): Point {
+    const { level, choices, camera } = this.editor
+    const placed = placedLayers(level.layers, () => true).find(({ layer }) => layer.id === choices.layer)
+    return placed ? shiftOf(level, placed, camera) : { x: 0, y: 0 }
+  }
+
+  /** For keys that count wherever the focus is. */
+  windowKey(event: KeyboardEvent): void {
+    if (event.key === 'Escape' && event.type === 'keydown' && this.cancel()) event.stopPropagation()
+    if (event.code !== 'Space') return
+    this.spaceHeld = event.type === 'keydown' && !(event.target as Element).matches('input, textarea')
+    this.element.classList.toggle('panning', this.spaceHeld)
+  }
+
+  /** Takes back the gesture in hand. Returns whether there was one. */
+  cancel(): boolean {
+    const { gesture } = this
+    this.gesture = undefined
+    if (gesture) this.editor.document.history.cancel()
+    this.redraw()
+    return !!gesture
+  }
+
+  private screenOf({ clientX, clientY }: MouseEvent): Point {
+    const { left, top } = this.element.getBoundingClientRect()
+    return { x: clientX - left, y: clientY - top }
+  }
+
+  private point(onMap: Point | undefined, keys?: Keys): void {
+    const { editor, shift } = this
+    const pixel = onMap && { x: onMap.x - shift.x, y: onMap.y - shift.y }
+    this.pointer = pixel && {
+      pixel,
+      cell: editor.geometry.cellAt(pixel.x, pixel.y),
+      shift: !!keys?.shiftKey,
+      alt: !!keys?.altKey,
+      ctrl: !!(keys?.ctrlKey || keys?.metaKey),
+    }
+    editor.people.set({ cursor: onMap && { x: Math.round(onMap.x), y: Math.round(onMap.y) } })
+    editor.pointed.emit(this.pointer?.cell)
+    if (this.pointer) this.gesture?.move?.(this.pointer)
+    this.redraw()
+  }
+
+  private start(tool: Tool): void {
+    const { editor, pointer } = this
+    if (!pointer || (!tool.looksOnly && !mayChange(editor))) return
+    editor.choose({ inspected: pointer.cell, highlighted: [], message: '' })
+    editor.document.history.begin()
+    this.gesture = tool.start(editor, pointer) ?? {}
+  }
+
+  private finish(): void {
+    const { editor, gesture, pointer } = this
+    try {
+      if (gesture && pointer && gesture.end?.(pointer) === 'more') return
+    } finally {
+      this.redraw()
+    }
+    this.gesture = undefined
+    if (!gesture) return
+    editor.document.history.end()
+    editor.changed.emit()
+  }
+
+  private down(event: PointerEvent): void {
+    const { editor } = this
+    // A palm on the glass while a pen draws is not a gesture.
+    if (this.penDown && event.pointerType === 'touch') return
+    this.penDown = event.pointerType === 'pen'
+    const screen = this.screenOf(event)
+    this.element.setPointerCapture(event.pointerId)
+    this.element.focus({ preventScroll: true })
+    this.touches.set(event.pointerId, screen)
+    if (editor.choices.following) editor.choose({ following: undefined })
+    if (this.touches.size > 1) this.cancel()
+    const thread = editor.comments.threads.find((one) => {
+      const { x, y } = editor.camera.toScreen(centreOf(editor.geometry, one))
+      return !one.resolved && Math.hypot(screen.x - x - 12, screen.y - y + 12) < PIN_RADIUS
+    })
+    if (thread && !this.gesture) return editor.choose({ panel: 'comments', thread: thread.id })
+    const tool = event.button === 2 ? captureTool : currentTool(editor)
+    this.panning = this.touches.size > 1 || event.button === 1 || this.spaceHeld || !editor.editable || !!tool.pans
+    if (this.panning) return
+    this.point(editor.camera.toMap(screen), event)
+    if (!this.gesture) this.start(tool)
+  }
+
+  private move(event: PointerEvent): void {
+    const { camera } = this.editor
+    const [before, now] = [this.touches.get(event.pointerId), this.screenOf(event)]
+    if (!before && this.touches.size) return
+    if (before) this.touches.set(event.pointerId, now)
+    if (!this.panning || !before) return this.point(camera.toMap(now), event)
+    const other = [...this.touches].find(([id]) => id !== event.pointerId)?.[1]
+    const share = other ? 0.5 : 1
+    camera.pan((before.x - now.x) * share, (before.y - now.y) * share)
+    if (!other) return
+    const apart = (at: Point) => Math.max(1, Math.hypot(at.x - other.x, at.y - other.y))
+    camera.zoomBy(apart(now) / apart(before), { x: (now.x + other.x) / 2, y: (now.y + other.y) / 2 })
+  }
+
+  private up(event: PointerEvent): void {
+    if (!this.touches.delete(event.pointerId)) return
+    this.penDown = false
+    if (!this.panning) this.finish()
+    if (this.touches.size === 0) this.panning = false
+    if (event.pointerType === 'touch' && !this.gesture) this.point(undefined)
+  }
+
+  private wheel(event: WheelEvent): void {
+    event.preventDefault()
+    const { editor } = this
+    const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32
+    const [across, down] = [event.deltaX * unit, event.deltaY * unit]
+    if (editor.choices.following) editor.choose({ following: undefined })
+    if (event.ctrlKey || event.metaKey) editor.camera.zoomBy(2 ** (-Math.max(-30, Math.min(30, down)) / 90), this.screenOf(event))
+    else if (event.shiftKey && !across) editor.camera.pan(down, 0)
+    else editor.camera.pan(across, down)
+    this.point(editor.camera.toMap(this.screenOf(event)))
+  }
+
+  /** Arrows move a cursor. Enter is a click, and Shift+Enter presses or lets go, for a drag. */
+  private key(event: KeyboardEvent): void {
+    const { editor, shift } = this
+    const { geometry, level, camera } = editor
+    const step = ARROWS[event.key]
+    if ((!step && event.key !== 'Enter') || event.ctrlKey || event.metaKey || event.altKey) return
+    event.preventDefault()
+    const from = this.pointer?.cell ?? editor.choices.inspected ?? (camera.fitted && level.bounds ? middleOf(level.bounds) : geometry.cellAt(camera.x, camera.y))
+    const next = step && this.pointer ? { x: from.x + step.x, y: from.y + step.y } : from
+    const cell = !level.bounds || contains(level.bounds, next.x, next.y) || !contains(level.bounds, from.x, from.y) ? next : from
+    const centre = centreOf(geometry, cell)
+    editor.reveal(cell)
+    this.point({ x: centre.x + shift.x, y: centre.y + shift.y })
+    if (step || !editor.editable) return
+    const held = !!this.gesture
+    if (!held) this.start(currentTool(editor))
+    if (held || !event.shiftKey) this.finish()
+  }
+}

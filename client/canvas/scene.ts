@@ -1,0 +1,162 @@
+import type { Context } from '../../shared/drawing/art.ts'
+import { placedLayers, type Placed } from '../../shared/drawing/level.ts'
+import { trace } from '../../shared/drawing/object-layer.ts'
+import { frameAt, overhangOf } from '../../shared/drawing/tiles.ts'
+import type { Geometry } from '../../shared/geometry/geometry.ts'
+import { chunkPosition, chunkRect, eachChunkIn } from '../../shared/level/cells.ts'
+import { findLayer } from '../../shared/level/layer.ts'
+import type { Level } from '../../shared/level/level.ts'
+import { cornersOf, grow, intersect, type Point, type Rect } from '../../shared/level/rect.ts'
+import type { Editor } from '../editor/editor.ts'
+import type { Camera } from './camera.ts'
+import { LayerPictures, SIDE, type Slab } from './layer-pictures.ts'
+
+const BUILD_MILLISECONDS = { moving: 5, still: 11 }
+const FLOOR = ['#33363d', '#393c44'] as const
+const COARSER_LEVELS = 6
+
+/** The outline of a rectangle of cells. On staggered grids, the box round it. */
+export function outlineOf(geometry: Geometry, cells: Rect): Point[] {
+  if (!geometry.square) return cornersOf(geometry.pixelRect(cells))
+  const [top] = geometry.outline
+  return cornersOf(cells).map(({ x, y }) => ({ x: geometry.origin(x, y).x + top!.x, y: geometry.origin(x, y).y }))
+}
+
+/** Where a layer is drawn from, given where the camera looks. */
+export const shiftOf = (level: Level, { offset, parallax }: Placed, camera: Point): Point => ({
+  x: offset.x + (1 - parallax.x) * (camera.x - level.parallaxOriginX),
+  y: offset.y + (1 - parallax.y) * (camera.y - level.parallaxOriginY),
+})
+
+/** Sizes a canvas to a camera's window, and sets it to draw in map pixels. */
+export function prepare(context: Context, camera: Camera): void {
+  const [width, height] = [Math.round(camera.width * devicePixelRatio), Math.round(camera.height * devicePixelRatio)]
+  if (context.canvas.width !== width || context.canvas.height !== height) Object.assign(context.canvas, { width, height })
+  context.resetTransform()
+  context.clearRect(0, 0, width, height)
+  const scale = camera.zoom * devicePixelRatio
+  context.setTransform(scale, 0, 0, scale, -camera.seen.x * scale, -camera.seen.y * scale)
+}
+
+/** Draws a room's level through a camera, from cached pictures. A frame's cost follows the window, not the map. */
+export class Scene {
+  private readonly pictures: LayerPictures
+  private readonly stops: (() => void)[]
+  private frames = ''
+  private lastView = ''
+
+  constructor(
+    private readonly editor: Editor,
+    private readonly camera: Camera,
+    onStale: () => void,
+    private readonly still = false,
+  ) {
+    this.pictures = new LayerPictures(editor.art)
+    const ticker = still ? undefined : setInterval(() => this.tick() && onStale(), 50)
+    const stop = editor.document.onChange(({ chunks }) => {
+      this.pictures.cellsChanged(chunks)
+      onStale()
+    })
+    this.stops = [stop, () => clearInterval(ticker)]
+  }
+
+  close(): void {
+    for (const stop of this.stops) stop()
+  }
+
+  /** Returns whether there is more to draw in another frame. `between` draws over the layer at each index. */
+  draw(context: Context, between?: (placed: Placed) => void): boolean {
+    const { editor, camera, pictures } = this
+    const { level, choices } = editor
+    const layers = placedLayers(level.layers, editor.shows)
+    const view = `${camera.x} ${camera.y} ${camera.zoom}`
+    const budget = this.still ? 2 : BUILD_MILLISECONDS[view === this.lastView ? 'still' : 'moving']
+    this.lastView = view
+    const slabs = layers.map((placed) => {
+      pictures.follow(level, placed, editor.artVersion)
+      return this.slabsOf(placed)
+    })
+    const busy = pictures.build(performance.now() + budget)
+    prepare(context, camera)
+    this.drawFloor(context)
+    const current = editor.layer && !choices.playing && choices.dim ? { layers: [editor.layer] } : undefined
+    layers.forEach((placed, i) => {
+      context.save()
+      context.resetTransform()
+      context.globalAlpha = placed.opacity * (current && !findLayer(current, placed.layer.id) ? 0.25 : 1)
+      for (const slab of slabs[i]!) this.drawSlab(context, placed, slab)
+      context.restore()
+      between?.(placed)
+    })
+    return busy
+  }
+
+  private tick(): boolean {
+    if (!this.editor.choices.animate || document.hidden) return false
+    const time = performance.now()
+    const frames = this.editor.level.tilesets
+      .flatMap((tileset) => tileset.tiles.filter(({ animation }) => animation.length).map(({ id }) => frameAt(tileset, id, time)))
+      .join()
+    return frames !== this.frames && !!(this.frames = frames) && this.pictures.animate(time)
+  }
+
+  private slabsOf(placed: Placed): Slab[] {
+    const { level, geometry } = this.editor
+    const { type, id } = placed.layer
+    // Tiles are never drawn above their own size, and are scaled up as whole pixels. Outlines stay sharp.
+    const scale = Math.min(type === 'tile' || type === 'image' ? 1 : 256, 2 ** Math.round(Math.log2(this.camera.zoom * devicePixelRatio)))
+    const shift = shiftOf(level, placed, this.camera)
+    const seen = { ...this.camera.seen, x: this.camera.seen.x - shift.x, y: this.camera.seen.y - shift.y }
+    const bounds = type === 'tile' || type === 'value' ? level.bounds : null
+    const rect = bounds ? intersect(seen, grow(geometry.pixelRect(bounds), overhangOf(level))) : seen
+    const side = SIDE / scale
+    const slabs: Slab[] = []
+    if (!rect) return slabs
+    for (let row = Math.floor(rect.y / side); row * side < rect.y + rect.height; row++) {
+      for (let column = Math.floor(rect.x / side); column * side < rect.x + rect.width; column++) slabs.push(this.pictures.slab(id, scale, column, row, true)!)
+    }
+    return slabs
+  }
+
+  /** Until a slab is drawn, a coarser one or four finer ones stand in. Edges land on whole device pixels. */
+  private drawSlab(context: Context, placed: Placed, slab: Slab): void {
+    const { camera, pictures } = this
+    const shift = shiftOf(this.editor.level, placed, camera)
+    const ratio = camera.zoom * devicePixelRatio
+    const { x: left, y: top } = camera.seen
+    const copy = (from: Slab | undefined, { x, y, width }: Rect) => {
+      if (!from?.context) return
+      const [x0, y0] = [Math.round((x + shift.x - left) * ratio), Math.round((y + shift.y - top) * ratio)]
+      const [x1, y1] = [Math.round((x + width + shift.x - left) * ratio), Math.round((y + width + shift.y - top) * ratio)]
+      const side = width * from.scale
+      context.imageSmoothingEnabled = placed.layer.type === 'object' || (ratio < from.scale && this.editor.geometry.width * from.scale > 24)
+      context.drawImage(from.context.canvas, (x - from.rect.x) * from.scale, (y - from.rect.y) * from.scale, side, side, x0, y0, x1 - x0, y1 - y0)
+    }
+    const at = (scale: number, x: number, y: number) => pictures.slab(placed.layer.id, scale, Math.floor((x * scale) / SIDE), Math.floor((y * scale) / SIDE), false)
+    const { rect, scale } = slab
+    for (let step = 0; step <= COARSER_LEVELS; step++) {
+      const from = step ? at(scale / 2 ** step, rect.x, rect.y) : slab
+      if (from?.drawn) return copy(from, rect)
+    }
+    const half = rect.width / 2
+    for (const corner of cornersOf({ ...rect, width: half, height: half })) copy(at(scale * 2, corner.x, corner.y), { ...corner, width: half, height: half })
+  }
+
+  /** The map's background, or on an infinite map a checkerboard of its chunks. */
+  private drawFloor(context: Context): void {
+    const { level, geometry } = this.editor
+    const { seen, zoom } = this.camera
+    context.fillStyle = level.background ?? FLOOR[0]
+    context.beginPath()
+    trace(context, level.bounds ? outlineOf(geometry, level.bounds) : cornersOf(seen))
+    context.fill()
+    if (level.bounds || geometry.width * zoom < 1) return
+    context.fillStyle = level.background ? '#80808018' : FLOOR[1]
+    context.beginPath()
+    eachChunkIn(geometry.cellRect(seen), (key) => {
+      const { x, y } = chunkPosition(key)
+      if ((x + y) & 1) trace(context, outlineOf(geometry, chunkRect(key)))
+    })
+    context.fill()
+  }
+}

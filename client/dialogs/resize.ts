@@ -1,0 +1,33 @@
+import { html } from 'lit'
+import { extentOf } from '../../shared/level/extent.ts'
+import { limits } from '../../shared/level/limits.ts'
+import type { Editor } from '../editor/editor.ts'
+import { t } from '../locales/language.ts'
+import { openDialog } from '../ui/dialog.ts'
+import { checkField, numberField } from '../ui/fields.ts'
+import { button, when } from '../ui/view.ts'
+
+const ANCHORS = ['Top left', 'Top', 'Top right', 'Left', 'Centre', 'Right', 'Bottom left', 'Bottom', 'Bottom right'] as const
+
+export function resize(editor: Editor): Promise<unknown> {
+  const { level, kit, document, connection } = editor
+  const from = extentOf(level)
+  const range = { min: kit.sides?.least ?? 1, max: kit.sides?.most ?? limits.side }
+  let { width, height } = from
+  let [anchor, infinite] = [0, !level.bounds]
+  const body = () =>
+    html`${when(!kit.board, () => checkField(t('Infinite'), infinite, (on) => (infinite = on)))}
+    ${when(!infinite, () => html`${numberField(t('Columns'), width, (value) => (width = value), range)}
+      ${numberField(t('Rows'), height, (value) => (height = value), range)}
+      <div class="field"><span>${t('Anchor')}</span>
+        <div class="anchors">${ANCHORS.map((name, i) => button(t(name), () => (anchor = i), { look: 'bare', pressed: anchor === i }))}</div>
+      </div>
+      <p class="quiet">${t('Cells outside the new size are kept, and come back if the map grows again.')}</p>`)}`
+  function run() {
+    const x = from.x + Math.trunc(((from.width - width) * (anchor % 3)) / 2)
+    const y = from.y + Math.trunc(((from.height - height) * Math.floor(anchor / 3)) / 2)
+    connection.checkpoint('resize')
+    document.updateMap({ bounds: infinite ? null : { x, y, width, height } })
+  }
+  return openDialog(t('Resize the map'), body, { action: { name: t('Resize'), run } })
+}

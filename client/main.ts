@@ -1,0 +1,8 @@
+import { showFailure } from './ui/toast.ts'
+
+// Whatever a click or a key starts, and fails, ends here as a message.
+addEventListener('unhandledrejection', (event) => showFailure(event.reason) && event.preventDefault())
+addEventListener('error', (event) => showFailure(event.error) && event.preventDefault())
+
+if (location.pathname.startsWith('/r/')) void import('./pages/room-page.ts').then(({ openRoomPage }) => openRoomPage())
+else void import('./pages/home-page.ts').then(({ HomePage }) => document.body.append(new HomePage()))

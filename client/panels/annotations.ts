@@ -1,0 +1,90 @@
+import { html, type TemplateResult } from 'lit'
+import { Plus, X } from 'lucide'
+import { allObjects } from '../../shared/level/extent.ts'
+import type { Property, PropertyValue } from '../../shared/level/properties.ts'
+import type { Editor } from '../editor/editor.ts'
+import { t } from '../locales/language.ts'
+import { openDialog } from '../ui/dialog.ts'
+import { checkField, colourField, numberField, selectField, textArea, textField } from '../ui/fields.ts'
+import { button, iconButton } from '../ui/view.ts'
+
+const TYPES = [
+  ['string', 'Text', ''],
+  ['int', 'Integer', 0],
+  ['float', 'Decimal', 0],
+  ['bool', 'Yes or no', true],
+  ['color', 'Colour', ''],
+  ['file', 'File', ''],
+  ['object', 'Object', ''],
+  ['class', 'Class', []],
+] as const
+const MOST_OFFERED = 1000
+
+async function askForProperty(): Promise<Property | undefined> {
+  let name = ''
+  let chosen: (typeof TYPES)[number] = TYPES[0]
+  const body = () =>
+    html`${textField(t('Name'), name, (text) => (name = text), true)}
+    ${selectField(t('Type'), chosen, TYPES.map((type) => [type, t(type[1])] as const), (type) => (chosen = type))}`
+  const run = () => ({ name: name.trim(), type: chosen[0], value: structuredClone(chosen[2]) }) as Property
+  return openDialog(t('Add a property'), body, { action: { name: t('Add'), run } })
+}
+
+const put = (list: readonly Property[], property: Property): Property[] =>
+  list.some(({ name }) => name === property.name) ? list.map((old) => (old.name === property.name ? property : old)) : [...list, property]
+
+function valueField<Value extends PropertyValue>(editor: Editor, label: string, property: Value, change: (property: Value) => void): TemplateResult {
+  const set = (value: unknown) => change({ ...property, value })
+  const own: PropertyValue = property
+  switch (own.type) {
+    case 'string':
+      return textArea(label, own.value, set)
+    case 'file':
+      return textField(label, own.value, set)
+    case 'int':
+    case 'float':
+      return numberField(label, own.value, set, { step: own.type === 'int' ? 1 : 'any' })
+    case 'bool':
+      return checkField(label, own.value, set)
+    case 'color':
+      return colourField(label, own.value || undefined, (colour) => set(colour ?? ''))
+    case 'object': {
+      const objects = allObjects(editor.level).filter(({ id }, i) => i < MOST_OFFERED || id === own.value)
+      const choices = objects.map(({ id, name, number }) => [id, `#${number ?? ''} ${name}`] as const)
+      return selectField(label, own.value, [['', t('Nothing')], ...choices], set)
+    }
+    case 'class':
+      return html`<fieldset><legend>${label}</legend>
+        ${textField(t('Class'), own.customType ?? '', (customType) => change({ ...property, customType: customType || undefined }))}
+        ${propertyFields(editor, own.value, (edit) => set(edit(own.value)))}</fieldset>`
+    case 'list':
+      return html`<fieldset><legend>${label}</legend>
+        ${own.value.map((item, i) => valueField(editor, String(i + 1), item, (next) => set(own.value.with(i, next))))}</fieldset>`
+  }
+}
+
+function propertyFields(editor: Editor, properties: readonly Property[], change: (edit: (list: readonly Property[]) => Property[]) => void) {
+  const add = async () => {
+    const property = await askForProperty()
+    if (property) change((list) => (list.some(({ name }) => name === property.name) ? [...list] : put(list, property)))
+  }
+  const row = (property: Property) =>
+    html`<div class="property">
+      ${valueField(editor, property.name, property, (next) => change((list) => put(list, next)))}
+      ${iconButton(t('Remove {name}', { name: property.name }), X, () => change((list) => list.filter(({ name }) => name !== property.name)))}
+    </div>`
+  return html`${properties.map(row)}${button(t('Add a property'), add, { icon: Plus, look: 'plain' })}`
+}
+
+interface Annotated {
+  class: string
+  properties: Property[]
+}
+
+/** The class and the typed properties of one or several things. Each change is made to all of them. */
+export function annotationFields(editor: Editor, owners: readonly Annotated[], update: (fields: (owner: Annotated) => Partial<Annotated>) => void) {
+  const classes = new Set(owners.map((owner) => owner.class))
+  const properties = new Map(owners.toReversed().flatMap((owner) => owner.properties.map((property) => [property.name, property] as const)))
+  return html`${textField(t('Class'), classes.size === 1 ? owners[0]!.class : '', (name) => update(() => ({ class: name })))}
+  ${propertyFields(editor, [...properties.values()], (edit) => update((owner) => ({ properties: edit(owner.properties) })))}`
+}

@@ -1,0 +1,43 @@
+import { html, nothing } from 'lit'
+import { customElement, state } from 'lit/decorators.js'
+import { shapeOf } from '../../shared/drawing/object-shape.ts'
+import type { LevelObject } from '../../shared/level/object.ts'
+import { EditorView } from '../editor/editor-view.ts'
+import { t } from '../locales/language.ts'
+import { selectObjects } from '../tools/object-selection.ts'
+import { valueOf } from '../ui/fields.ts'
+import { when } from '../ui/view.ts'
+import { section } from './section.ts'
+
+const MOST_LISTED = 100
+
+/** The current layer's objects, top first, to search and select. */
+@customElement('objects-panel')
+export class ObjectsPanel extends EditorView {
+  @state() private search = ''
+
+  override render() {
+    const { layer, choices } = this.editor
+    if (layer?.type !== 'object') return nothing
+    const wanted = this.search.trim().toLowerCase()
+    const found = wanted ? layer.objects.filter((object) => `#${object.number} ${object.name} ${object.class}`.toLowerCase().includes(wanted)) : layer.objects
+    const row = (object: LevelObject) =>
+      html`<button type="button" class="plain" aria-pressed=${choices.objects.has(object.id)} @click=${(event: MouseEvent) => this.pick(object, event)}>
+        <span class="grow">${object.name || object.class || t('Untitled')}</span><small>${object.name ? object.class : ''} #${object.number}</small>
+      </button>`
+    return section(
+      t('Objects ({count})', { count: layer.objects.length }),
+      html`<input type="search" aria-label=${t('Search objects')} placeholder=${t('Search')} @input=${(event: Event) => (this.search = valueOf(event))} />
+        <div class="list short">${found.slice(-MOST_LISTED).toReversed().map(row)}</div>
+        ${when(found.length > MOST_LISTED, () => html`<small>${t('{count} more. Search to find them.', { count: found.length - MOST_LISTED })}</small>`)}`,
+    )
+  }
+
+  private pick(object: LevelObject, { shiftKey, ctrlKey, metaKey }: MouseEvent): void {
+    const { editor } = this
+    const { x, y, width, height } = shapeOf(editor.level, object).box
+    selectObjects(editor, [...(shiftKey || ctrlKey || metaKey ? editor.choices.objects : []), object.id])
+    editor.choose({ tool: 'pick' })
+    editor.reveal(editor.geometry.cellAt(x + width / 2, y + height / 2))
+  }
+}

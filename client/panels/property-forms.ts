@@ -1,0 +1,124 @@
+import { html } from 'lit'
+import { ImageUp } from 'lucide'
+import { cellAt } from '../../shared/level/cells.ts'
+import { allLayers, cellLayers, findLayer, type Layer, type LayerFields } from '../../shared/level/layer.ts'
+import { tilesetAt, type MapFields } from '../../shared/level/level.ts'
+import { limits } from '../../shared/level/limits.ts'
+import type { LevelObject } from '../../shared/level/object.ts'
+import { contains } from '../../shared/level/rect.ts'
+import { slotOf, tileIdOf } from '../../shared/level/tile-cell.ts'
+import { commandButton } from '../commands/commands.ts'
+import type { Editor } from '../editor/editor.ts'
+import { t } from '../locales/language.ts'
+import { tileImage } from '../tilesets/tile-image.ts'
+import { updateObjects } from '../tools/object-selection.ts'
+import { checkField, colourField, field, numberField, selectField, textArea, textField, valueOf } from '../ui/fields.ts'
+import { button, when } from '../ui/view.ts'
+import { annotationFields } from './annotations.ts'
+
+const ANY = { step: 'any' } as const
+const INT32 = { min: -(2 ** 31), max: 2 ** 31 - 1 }
+
+export function mapForm(editor: Editor) {
+  const { level, document } = editor
+  const { bounds, orientation } = level
+  const update = (fields: Partial<MapFields>) => document.updateMap(fields)
+  const size = { min: 1, max: limits.pictureSide }
+  const grids = [['orthogonal', t('Orthogonal')], ['isometric', t('Isometric')], ['staggered', t('Staggered')], ['hexagonal', t('Hexagonal')]] as const
+  const orders = [['right-down', '→ ↓'], ['right-up', '→ ↑'], ['left-down', '← ↓'], ['left-up', '← ↑']] as const
+  return html`<div class="field"><span>${bounds ? `${bounds.width} × ${bounds.height}` : t('Infinite')}</span>${commandButton(editor, 'resize', '')}</div>
+    ${selectField(t('Grid'), orientation, grids, (next) => update({ orientation: next, hexSide: level.hexSide || level.tileHeight >> 1 }))}
+    ${numberField(t('Tile width'), level.tileWidth, (tileWidth) => update({ tileWidth }), size)}
+    ${numberField(t('Tile height'), level.tileHeight, (tileHeight) => update({ tileHeight }), size)}
+    ${when(!editor.geometry.square, () => [
+      selectField(t('Shifted lines'), level.staggerAxis, [['y', t('Rows')], ['x', t('Columns')]], (staggerAxis) => update({ staggerAxis })),
+      selectField(t('Which of them'), level.staggerIndex, [['odd', t('Odd')], ['even', t('Even')]], (staggerIndex) => update({ staggerIndex })),
+    ])}
+    ${when(orientation === 'hexagonal', () => numberField(t('Side length'), level.hexSide, (hexSide) => update({ hexSide }), { ...size, min: 0 }))}
+    ${when(orientation === 'orthogonal', () => selectField(t('Draw order'), level.renderOrder, orders, (renderOrder) => update({ renderOrder })))}
+    ${colourField(t('Background'), level.background, (background) => update({ background }))}
+    ${annotationFields(editor, [level], (fields) => update(fields(editor.level)))}`
+}
+
+function kindFields(editor: Editor, layer: Layer, update: (fields: Partial<LayerFields>) => void) {
+  if (layer.type === 'object') {
+    const orders = [['topdown', t('By height')], ['index', t('As listed')]] as const
+    return [colourField(t('Colour'), layer.colour, (colour) => update({ colour })), selectField(t('Draw order'), layer.drawOrder, orders, (drawOrder) => update({ drawOrder }))]
+  }
+  if (layer.type === 'value') {
+    const range = layer.range ?? INT32
+    return [
+      numberField(t('Lowest value'), layer.range?.min, (min) => update({ range: { ...range, min } }), INT32),
+      numberField(t('Highest value'), layer.range?.max, (max) => update({ range: { ...range, max } }), INT32),
+    ]
+  }
+  if (layer.type !== 'image') return []
+  const choose = async () => {
+    const [picture] = await (await import('../tilesets/add-tileset.ts')).uploadPictures(editor)
+    if (picture) update({ picture })
+  }
+  return [
+    button(layer.picture?.path ?? t('Choose a picture'), choose, { icon: ImageUp }),
+    checkField(t('Repeat across'), layer.repeatX, (repeatX) => update({ repeatX })),
+    checkField(t('Repeat down'), layer.repeatY, (repeatY) => update({ repeatY })),
+  ]
+}
+
+export function layerForm(editor: Editor, layer: Layer) {
+  const { document } = editor
+  const update = (fields: Partial<LayerFields>) => document.updateLayer(layer.id, fields)
+  const number = (label: string, key: 'offsetX' | 'offsetY' | 'parallaxX' | 'parallaxY') => numberField(label, layer[key], (value) => update({ [key]: value }), ANY)
+  const slider = html`<input type="range" min="0" max="1" step="0.05" .value=${String(layer.opacity)} @pointerdown=${() => document.history.begin()}
+    @input=${(event: Event) => update({ opacity: Number(valueOf(event)) })} @pointerup=${() => document.history.end()} />`
+  return html`${textField(t('Name'), layer.name, (name) => update({ name }))} ${field(t('Opacity'), slider)} ${kindFields(editor, layer, update)}
+    ${checkField(t('Visible in game'), layer.visible, (visible) => update({ visible }))}
+    ${when(layer.type !== 'value', () => colourField(t('Tint'), layer.tint, (tint) => update({ tint })))}
+    <div class="pairs">
+      ${number(t('Offset X'), 'offsetX')}${number(t('Offset Y'), 'offsetY')}${number(t('Parallax X'), 'parallaxX')}${number(t('Parallax Y'), 'parallaxY')}
+    </div>
+    ${annotationFields(editor, [layer], (fields) => update(fields(findLayer(editor.level, layer.id) ?? layer)))}`
+}
+
+export function objectsForm(editor: Editor, objects: LevelObject[]) {
+  const { document, level, choices } = editor
+  const update = (fields: Partial<LevelObject>) => updateObjects(editor, () => fields)
+  const common = <Key extends keyof LevelObject>(key: Key) => (objects.every((object) => object[key] === objects[0]![key]) ? objects[0]![key] : undefined)
+  const number = (label: string, key: 'x' | 'y' | 'width' | 'height' | 'rotation') => numberField(label, common(key), (value) => update({ [key]: value }), ANY)
+  const style = objects.length === 1 ? objects[0]!.text : undefined
+  const restyle = (fields: Partial<typeof style>) => update({ text: { ...style!, ...fields } })
+  const layers = allLayers(level).filter(({ type }) => type === 'object').map(({ id, name }) => [id, name] as const)
+  const moveTo = (layer: string) => {
+    document.history.step(() => objects.forEach(({ id }) => document.moveObject(id, layer)))
+    editor.choose({ layer })
+  }
+  return html`${textField(t('Name'), common('name') ?? '', (name) => update({ name }))}
+    <div class="pairs">
+      ${number('X', 'x')}${number('Y', 'y')}
+      ${when(objects.some(({ shape, points }) => shape !== 'point' && !points), () => [number(t('Width'), 'width'), number(t('Height'), 'height')])}
+      ${number(t('Rotation'), 'rotation')}
+    </div>
+    ${checkField(t('Visible in game'), common('visible') ?? false, (visible) => update({ visible }))}
+    ${when(layers.length > 1, () => selectField(t('Layer'), choices.layer, layers, moveTo))}
+    ${when(style, () => [
+      textArea(t('Text'), style!.text, (text) => restyle({ text })),
+      numberField(t('Text size'), style!.pixelSize, (pixelSize) => restyle({ pixelSize }), { min: 1 }),
+      colourField(t('Colour'), style!.colour, (colour = '#000000') => restyle({ colour })),
+      checkField(t('Bold'), style!.bold, (bold) => restyle({ bold })),
+      selectField(t('Align'), style!.alignX, [['left', t('Left')], ['center', t('Centre')], ['right', t('Right')]], (alignX) => restyle({ alignX })),
+    ])}
+    ${annotationFields(editor, objects, (fields) => updateObjects(editor, fields))}`
+}
+
+/** Every layer's value in the cell that was last pressed. */
+export function cellForm(editor: Editor) {
+  const { level, choices, document } = editor
+  const { x, y } = choices.inspected ?? { x: NaN, y: NaN }
+  if (!choices.inspected || (level.bounds && !contains(level.bounds, x, y))) return html`<p class="quiet">${t('Right-click a cell to see all of its values.')}</p>`
+  const rows = cellLayers(level).map((layer) => {
+    const cell = cellAt(level.cells, layer.id, x, y)
+    if (layer.type === 'value') return numberField(layer.name, cell | 0, (value) => document.paint(layer.id, [{ x, y, value }]), layer.range ?? INT32)
+    const name = cell ? `${tilesetAt(level, slotOf(cell))?.name ?? '?'} ${tileIdOf(cell)}` : t('Nothing')
+    return html`<div class="field"><span>${layer.name}</span><div class="row">${when(cell, () => html`${tileImage(editor, cell)}`)}${name}</div></div>`
+  })
+  return html`<h3>${t('row {y}, column {x}', { x, y })}</h3>${rows}`
+}

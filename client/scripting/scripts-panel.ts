@@ -1,0 +1,97 @@
+import { html } from 'lit'
+import { customElement, state } from 'lit/decorators.js'
+import { Download, FileDown, Pencil, Play, Plus, ShieldCheck, Trash2, Upload, Wand } from 'lucide'
+import { safeName, stemOf } from '../../shared/formats/output.ts'
+import { randomId } from '../../shared/level/id.ts'
+import { scriptsOf, sourceOf } from '../../shared/scripting/script.ts'
+import { EditorView } from '../editor/editor-view.ts'
+import { t, tell } from '../locales/language.ts'
+import { confirm, openDialog } from '../ui/dialog.ts'
+import { download, pickFiles } from '../ui/files.ts'
+import { throttled } from '../ui/signal.ts'
+import { button, icon, iconButton, when } from '../ui/view.ts'
+import { describeScript, logged, runWithForm } from './running.ts'
+
+const files = import.meta.glob<string>('../../levels/scripts/*.js', { query: '?raw', import: 'default', eager: true })
+const EXAMPLES = [
+  ['maze', 'Maze'],
+  ['cave', 'Cave'],
+  ['random-tank-map', 'Random tank map'],
+  ['binary-export', 'Binary exporter'],
+  ['reachable-exits', 'Every exit can be reached'],
+] as const
+const BLANK = `export const kind = 'action'\nexport const name = 'My script'\nexport const params = {}\n\nexport default function (map, params) {\n  log(map.width, map.height)\n}\n`
+const ICONS = { action: Wand, exporter: FileDown, rule: ShieldCheck }
+
+@customElement('scripts-panel')
+export class ScriptsPanel extends EditorView {
+  @state() private log: string[] = []
+
+  private get scripts() {
+    return scriptsOf(this.editor.connection.doc)
+  }
+
+  override connectedCallback(): void {
+    super.connectedCallback()
+    this.until(this.scripts.onChange(() => this.requestUpdate()), logged.on((log) => (this.log = log)))
+  }
+
+  override render() {
+    const { editor } = this
+    const open = async () => {
+      for (const { path, file } of await pickFiles({ accept: '.js,.mjs' })) await this.add(stemOf(path), await file.text())
+    }
+    const remove = async (id: string, name: string) => (await confirm(t('Delete {name}', { name }), t('The script is deleted for everyone.'), t('Delete'))) && this.scripts.delete(id)
+    return html`${this.scripts.all.map(({ id, name, kind }) => html`<div class="row tight">
+        ${icon(ICONS[kind])}<span class="grow padded">${name}</span>
+        ${iconButton(t('Run {name}', { name }), Play, () => runWithForm(editor, id), { disabled: kind === 'action' && !editor.editable })}
+        ${iconButton(t('Edit {name}', { name }), Pencil, () => this.edit(id, name))}
+        ${when(editor.mayEdit, () => iconButton(t('Delete {name}', { name }), Trash2, () => remove(id, name)))}
+      </div>`)}
+      ${this.logLines()}
+      ${when(editor.mayEdit, () => html`<p class="quiet">${t('A script changes the map, exports it, or checks it as a rule.')}</p>
+        <div class="row">
+          ${button(t('New script'), async () => this.edit(await this.add('My script', BLANK), t('New script')), { icon: Plus })}
+          ${button(t('Open a file'), open, { icon: Upload })}
+        </div>
+        <h3>${t('Examples')}</h3>
+        <div class="list">${EXAMPLES.map(([file, name]) => button(t(name), () => this.add(name, files[`../../levels/scripts/${file}.js`]!), { icon: Plus, look: 'plain' }))}</div>`)}`
+  }
+
+  private logLines(lines = this.log) {
+    return when(lines.length, () => html`<pre class="log" role="log" tabindex="0" aria-label=${t('Log')}>${lines.join('\n')}</pre>`)
+  }
+
+  private async add(name: string, source: string): Promise<string> {
+    const { doc } = this.editor.connection
+    const id = Date.now().toString(36) + randomId()
+    doc.transact(() => {
+      this.scripts.set(id, { name, kind: 'action' })
+      sourceOf(doc, id).insert(0, source.replace(/\r\n?/g, '\n'))
+    })
+    const { error } = await describeScript(this.editor, id)
+    this.log = error ? [tell(error)] : []
+    return id
+  }
+
+  private async edit(id: string, name: string): Promise<void> {
+    const { editor } = this
+    const source = sourceOf(editor.connection.doc, id)
+    const code = (await import('./code-editor.ts')).codeEditor(source, name, !editor.mayEdit)
+    const check = () => describeScript(editor, id).then(({ error }) => logged.emit(error ? [tell(error)] : []))
+    const checkSoon = throttled(1000, () => void check())
+    let stop: (() => void) | undefined
+    source.observe(checkSoon)
+    await openDialog(name, ({ update }) => {
+      stop ??= logged.on(() => queueMicrotask(update))
+      return html`${code.element}${this.logLines()}
+        <div class="actions">
+          ${button(t('Download'), () => download(`${safeName(name)}.js`, new Blob([source.toJSON()])), { icon: Download })}
+          ${button(t('Run'), () => runWithForm(editor, id), { icon: Play, look: 'primary' })}
+        </div>`
+    }, { look: 'wide' })
+    source.unobserve(checkSoon)
+    stop?.()
+    code.close()
+  }
+}

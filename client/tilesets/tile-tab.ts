@@ -1,0 +1,42 @@
+import { html } from 'lit'
+import { keyed } from 'lit/directives/keyed.js'
+import { Film, X } from 'lucide'
+import type { LevelObject } from '../../shared/level/object.ts'
+import { tileCell } from '../../shared/level/tile-cell.ts'
+import { makeTile, tileArt, tileOf, type Tile, type Tileset } from '../../shared/level/tileset.ts'
+import type { Editor } from '../editor/editor.ts'
+import { t } from '../locales/language.ts'
+import { annotationFields } from '../panels/annotations.ts'
+import { numberField } from '../ui/fields.ts'
+import { button, iconButton, when } from '../ui/view.ts'
+import './collision-editor.ts'
+import { tileImage } from './tile-image.ts'
+
+const FRAME_MILLISECONDS = 150
+
+/** The properties, collision shapes and animation of the chosen tiles. A change goes to all of them. */
+export function tileTab(editor: Editor, tileset: Tileset, ids: number[]) {
+  const tiles = ids.map((id) => tileOf(tileset, id) ?? makeTile({ id }))
+  const [first] = tiles
+  if (!first) return html`<p class="quiet">${t('Choose a tile.')}</p>`
+  const update = (fields: (tile: Tile) => Partial<Tile>, which = tiles) => {
+    const changed = new Map(which.map((tile) => [tile.id, { ...tile, ...fields(tile) }]))
+    const all = [...tileset.tiles.filter(({ id }) => !changed.has(id)), ...changed.values()]
+    editor.document.updateTileset(tileset.slot, { tiles: all.sort((a, b) => a.id - b.id) })
+  }
+  const animate = (animation: Tile['animation']) => update(() => ({ animation }), [first])
+  const frame = ({ tile, milliseconds }: Tile['animation'][number], i: number) =>
+    html`<div class="row">${tileImage(editor, tileCell(tileset.slot, tile))}
+      ${numberField(t('Milliseconds'), milliseconds, (value) => animate(first.animation.with(i, { tile, milliseconds: value })), { min: 1 })}
+      ${iconButton(t('Remove this frame'), X, () => animate(first.animation.toSpliced(i, 1)))}</div>`
+  const onShapes = ({ detail }: CustomEvent<LevelObject[]>) => update(() => ({ collision: detail }))
+  return html`${keyed(ids.join(), html`<h3>${tiles.length > 1 ? t('Tiles: {count}', { count: tiles.length }) : t('Tile {id}', { id: first.id })}</h3>
+    ${numberField(t('Probability'), first.probability, (probability) => update(() => ({ probability })), { min: 0, step: 'any' })}
+    ${annotationFields(editor, tiles, update)}
+    <h3>${t('Collision shapes')}</h3>
+    <collision-editor .editor=${editor} .cell=${tileCell(tileset.slot, first.id)} .size=${tileArt(tileset, first.id)?.rect ?? { width: 1, height: 1 }} .shapes=${first.collision} @shapes=${onShapes}></collision-editor>
+    <h3>${t('Animation')}</h3>
+    ${first.animation.map(frame)}
+    ${when(tiles.length === 1 && !first.animation.length, () => html`<p class="quiet">${t('Choose several tiles to make them the frames of the first.')}</p>`)}
+    ${when(tiles.length > 1, () => button(t('Use these as frames'), () => animate(ids.map((tile) => ({ tile, milliseconds: FRAME_MILLISECONDS }))), { icon: Film }))}`)}`
+}

@@ -1,0 +1,158 @@
+import { MousePointer2 } from 'lucide'
+import { objectsIn, trace } from '../../shared/drawing/object-layer.ts'
+import { distanceToSegment, hits, localBox, localToPixel, pixelToLocal, rotate, shapeOf } from '../../shared/drawing/object-shape.ts'
+import type { LevelObject } from '../../shared/level/object.ts'
+import { boxAround, cornersOf, grow, type Point } from '../../shared/level/rect.ts'
+import { ACCENT, type Paper } from '../canvas/paper.ts'
+import type { Editor } from '../editor/editor.ts'
+import { onObjects, selectedObjects, selectObjects, snapped, updateObjects } from './object-selection.ts'
+import type { Gesture, Pointer, Tool } from './tool.ts'
+
+/** In screen pixels. */
+const REACH = 8
+const TURN_HANDLE = 36
+
+interface Handle {
+  at: Point
+  round?: boolean
+  drag(pointer: Pointer): void
+}
+
+const distance = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y)
+const tidy = ({ x, y }: Point): Point => ({ x: Number(x.toFixed(3)), y: Number(y.toFixed(3)) })
+
+function turnHandle(editor: Editor, objects: LevelObject[]): Handle {
+  const { level, geometry, camera } = editor
+  const box = boxAround(objects.flatMap((object) => shapeOf(level, object).outline))
+  const centre = { x: box.x + box.width / 2, y: box.y + box.height / 2 }
+  return {
+    at: { x: centre.x, y: box.y - TURN_HANDLE / camera.zoom },
+    round: true,
+    drag({ pixel, shift }) {
+      const step = shift ? 15 : 1
+      const angle = Math.round(((Math.atan2(pixel.y - centre.y, pixel.x - centre.x) * 180) / Math.PI + 90) / step) * step
+      const turned = (object: LevelObject) => {
+        const from = geometry.objectToPixel(object)
+        const { x, y } = rotate({ x: from.x - centre.x, y: from.y - centre.y }, angle)
+        return { ...tidy(geometry.pixelToObject({ x: centre.x + x, y: centre.y + y })), rotation: (object.rotation + angle + 360) % 360 }
+      }
+      updateObjects(editor, turned, objects)
+    },
+  }
+}
+
+/** The opposite corner stays where it is. */
+function cornerHandles(editor: Editor, object: LevelObject): Handle[] {
+  const { level, geometry, document } = editor
+  const corners = cornersOf(localBox(level, object))
+  return corners.map((corner, i) => ({
+    at: localToPixel(level, object, corner),
+    drag(pointer) {
+      const box = boxAround([corners[(i + 2) % 4]!, pixelToLocal(level, object, snapped(editor, pointer.pixel, pointer))])
+      const { x: width, y: height } = tidy({ x: Math.max(1, box.width), y: Math.max(1, box.height) })
+      const resized = localBox(level, { ...object, width, height })
+      const origin = localToPixel(level, object, { x: box.x - resized.x, y: box.y - resized.y })
+      document.updateObject(object.id, { ...tidy(geometry.pixelToObject(origin)), width, height })
+    },
+  }))
+}
+
+const vertexHandles = (editor: Editor, object: LevelObject, points: Point[]): Handle[] =>
+  points.map((vertex, i) => ({
+    at: localToPixel(editor.level, object, vertex),
+    round: true,
+    drag: (pointer) =>
+      editor.document.updateObject(object.id, { points: points.with(i, tidy(pixelToLocal(editor.level, object, snapped(editor, pointer.pixel, pointer)))) }),
+  }))
+
+function handlesOf(editor: Editor, objects = selectedObjects(editor)): Handle[] {
+  const [only, other] = objects
+  if (!only || objects.length > 2000 || (!other && only.shape === 'point')) return []
+  const own = other ? [] : only.points ? vertexHandles(editor, only, only.points) : cornerHandles(editor, only)
+  return [...own, turnHandle(editor, objects)]
+}
+
+/** Topmost first. */
+function objectsUnder({ level, layer, camera }: Editor, pixel: Point): LevelObject[] {
+  if (layer?.type !== 'object') return []
+  const slack = REACH / camera.zoom
+  return objectsIn(level, layer, grow({ ...pixel, width: 0, height: 0 }, slack)).filter((object) => hits(level, object, pixel, slack * 0.75)).reverse()
+}
+
+export function drawSelection(paper: Paper, handles = true): void {
+  const { editor } = paper
+  const objects = selectedObjects(editor)
+  const draw = () =>
+    objects.slice(0, 5000).forEach((object) => {
+      const { outline, box } = shapeOf(editor.level, object)
+      trace(paper.context, outline.length > 1 ? outline : cornersOf(grow(box, 7 * paper.unit)), object.shape !== 'polyline')
+    })
+  paper.shape(draw, '#ffffff', undefined, 3.5)
+  paper.shape(draw, '#4f4bd6', undefined, 1.5)
+  if (handles) for (const { at, round } of handlesOf(editor, objects)) paper.handle(at, round)
+}
+
+function band(editor: Editor, first: Pointer): Gesture {
+  let box = boxAround([first.pixel])
+  return {
+    move: ({ pixel }) => void (box = boxAround([first.pixel, pixel])),
+    draw: (paper) => paper.polygon(cornersOf(box), ACCENT, `${ACCENT}30`, 1),
+    end() {
+      const { level, layer, choices } = editor
+      const inside = layer?.type === 'object' ? objectsIn(level, layer, box).map(({ id }) => id) : []
+      selectObjects(editor, [...(first.shift ? choices.objects : []), ...inside])
+    },
+  }
+}
+
+/** Dragging moves the selection. A click on what is selected already picks the next object below it. */
+function press(editor: Editor, first: Pointer, under: LevelObject[]): Gesture {
+  const { geometry, camera, choices } = editor
+  const held = under.find(({ id }) => choices.objects.has(id))
+  const grabbed = held ?? under[0]!
+  if (first.shift) selectObjects(editor, held ? [...choices.objects].filter((id) => id !== held.id) : [...choices.objects, grabbed.id])
+  else if (!held) selectObjects(editor, [grabbed.id])
+  const objects = selectedObjects(editor)
+  const origin = geometry.objectToPixel(grabbed)
+  let moved = false
+  return {
+    move(pointer) {
+      if (!(moved ||= distance(pointer.pixel, first.pixel) * camera.zoom > 3)) return
+      const wanted = { x: origin.x + pointer.pixel.x - first.pixel.x, y: origin.y + pointer.pixel.y - first.pixel.y }
+      const to = geometry.pixelToObject(snapped(editor, wanted, pointer))
+      updateObjects(editor, ({ x, y }) => tidy({ x: x + to.x - grabbed.x, y: y + to.y - grabbed.y }), objects)
+    },
+    end() {
+      if (!moved && held && !first.shift) selectObjects(editor, [under[(under.indexOf(held) + Number(objects.length === 1)) % under.length]!.id])
+    },
+    draw: (paper) => drawSelection(paper, !moved),
+  }
+}
+
+export const pickTool: Tool = {
+  id: 'pick',
+  name: 'Select objects',
+  icon: MousePointer2,
+  key: 's',
+  suits: onObjects,
+  options: ['snap', 'duplicate', 'raise', 'lower', 'delete'],
+  hover: (paper) => drawSelection(paper),
+  start(editor, pointer) {
+    const handle = handlesOf(editor).find(({ at }) => distance(at, pointer.pixel) * editor.camera.zoom <= REACH)
+    if (handle) return { move: (next) => handle.drag(next), draw: (paper) => drawSelection(paper, false) }
+    const under = objectsUnder(editor, pointer.pixel)
+    return under.length ? press(editor, pointer, under) : band(editor, pointer)
+  },
+  /** A double click removes the vertex under it, or adds one to the edge under it. */
+  double(editor, { pixel }) {
+    const [object, other] = selectedObjects(editor)
+    if (!object?.points || other) return
+    const { points, id, shape } = object
+    const { outline } = shapeOf(editor.level, object)
+    const reach = REACH / editor.camera.zoom
+    const vertex = outline.findIndex((at) => distance(at, pixel) <= reach)
+    const edge = outline.findIndex((at, i) => (i > 0 || shape === 'polygon') && distanceToSegment(pixel, at, outline.at(i - 1)!) <= reach)
+    if (vertex >= 0 && points.length > (shape === 'polygon' ? 3 : 2)) editor.document.updateObject(id, { points: points.toSpliced(vertex, 1) })
+    else if (vertex < 0 && edge >= 0) editor.document.updateObject(id, { points: points.toSpliced(edge, 0, tidy(pixelToLocal(editor.level, object, pixel))) })
+  },
+}

@@ -1,0 +1,38 @@
+import { randomId } from '../../shared/level/id.ts'
+import type { LevelObject } from '../../shared/level/object.ts'
+import type { Point } from '../../shared/level/rect.ts'
+import type { Editor } from '../editor/editor.ts'
+import type { Pointer } from './tool.ts'
+
+export const onObjects = ({ layer }: Editor): boolean => layer?.type === 'object'
+
+/** Those that still exist. */
+export const selectedObjects = ({ choices, document }: Editor): LevelObject[] =>
+  [...choices.objects].flatMap((id) => document.findObject(id)?.object ?? [])
+
+export function selectObjects(editor: Editor, ids: Iterable<string>): void {
+  const objects = new Set(ids)
+  editor.choose({ objects })
+  editor.people.set({ objects: [...objects].slice(0, 64) })
+}
+
+export function updateObjects(editor: Editor, fields: (object: LevelObject) => Partial<LevelObject>, objects = selectedObjects(editor)): void {
+  editor.document.history.step(() => objects.forEach((object) => editor.document.updateObject(object.id, fields(object))))
+}
+
+/** Adds copies to the current layer, moved by some amount, and selects them. */
+export function addCopies(editor: Editor, objects: readonly LevelObject[], by: Point): void {
+  const copies = objects.map((object) => ({ ...object, id: randomId(), x: object.x + by.x, y: object.y + by.y }))
+  editor.document.history.step(() => copies.forEach((copy) => editor.document.addObject(editor.choices.layer, copy)))
+  selectObjects(editor, copies.map(({ id }) => id))
+}
+
+/** A map pixel, moved to the nearest corner of a cell when snapping is on. Ctrl turns snapping round. */
+export function snapped({ geometry, choices }: Editor, pixel: Point, { ctrl }: Pick<Pointer, 'ctrl'>): Point {
+  if (choices.snap === ctrl) return { x: Math.round(pixel.x), y: Math.round(pixel.y) }
+  const cell = geometry.cellAt(pixel.x, pixel.y)
+  const origin = geometry.origin(cell.x, cell.y)
+  const corners = geometry.outline.map(({ x, y }) => ({ x: origin.x + x, y: origin.y + y }))
+  const distance = ({ x, y }: Point) => Math.hypot(x - pixel.x, y - pixel.y)
+  return corners.reduce((best, corner) => (distance(corner) < distance(best) ? corner : best))
+}

@@ -1,0 +1,86 @@
+import { Grid2x2Check, SquareDashed, WandSparkles } from 'lucide'
+import { cellAt } from '../../shared/level/cells.ts'
+import { between, intersect, samePoint, type Point } from '../../shared/level/rect.ts'
+import { Area } from '../../shared/painting/area.ts'
+import { flood, sameValue } from '../../shared/painting/fill.ts'
+import { capture, place } from '../../shared/painting/stamp.ts'
+import { ACCENT } from '../canvas/paper.ts'
+import type { Editor } from '../editor/editor.ts'
+import { limitFor, mayChange, onCells } from './brush.ts'
+import { farCorner } from './painting.ts'
+import type { Gesture, Pointer, Tool } from './tool.ts'
+
+const MOST_SHARED_RECTS = 48
+
+/** Teammates see it too: exactly if it is simple, and otherwise as the box round it. */
+export function selectCells(editor: Editor, area: Area | undefined): void {
+  const selection = area?.chunks.size ? area : undefined
+  const rects = selection && selection.chunks.size <= MOST_SHARED_RECTS ? [...selection.rects()] : undefined
+  editor.choose({ selection })
+  editor.people.set({ selection: selection && (rects && rects.length <= MOST_SHARED_RECTS ? rects : [selection.rect!]) })
+}
+
+/** Shift adds to the selection, and Ctrl takes from it. */
+function combine(editor: Editor, area: Area, { shift, ctrl }: Pointer): void {
+  const before = editor.choices.selection ?? new Area()
+  selectCells(editor, shift ? before.plus(area) : ctrl ? before.minus(area) : area)
+}
+
+/** Dragging the selection moves its cells. With Alt it copies them. */
+function carry(editor: Editor, selection: Area, first: Pointer): Gesture {
+  const { document, geometry, choices, level } = editor
+  const lifted = capture(level.cells, choices.layer, selection)!
+  let to = first.cell
+  const edits = () => place(lifted, geometry, to, first.cell)
+  return {
+    move: ({ cell }) => void (to = cell),
+    draw: (paper) => paper.ghost(edits()),
+    end({ alt }) {
+      if (samePoint(to, first.cell) || !mayChange(editor)) return
+      document.history.step(() => {
+        if (!alt) document.paintRuns(choices.layer, selection.runs(0))
+        document.paint(choices.layer, edits())
+      })
+      selectCells(editor, Area.of(Array.from(selection.spans(), ({ length, ...start }) => ({ ...geometry.shift(start, first.cell, to), length }))))
+    },
+  }
+}
+
+const selecting = (about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'>, start: Tool['start']): Tool => ({
+  ...about,
+  looksOnly: true,
+  suits: (editor) => onCells(editor) && !editor.kit.board,
+  options: ['cut', 'copy', 'paste', 'delete', 'deselect'],
+  hover: (paper, pointer) => pointer && paper.cells([pointer.cell], '#ffffff'),
+  start(editor, pointer) {
+    const { selection } = editor.choices
+    const inside = selection?.has(pointer.cell.x, pointer.cell.y) && !pointer.shift && !pointer.ctrl
+    return inside ? carry(editor, selection!, pointer) : start(editor, pointer)
+  },
+})
+
+function dragRectangle(editor: Editor, first: Pointer): Gesture {
+  let to: Point | undefined
+  const area = () => {
+    const box = between(first.cell, to ?? first.cell)
+    const rect = intersect(box, editor.level.bounds ?? box)
+    return rect && (to ?? (first.shift || first.ctrl)) ? Area.ofRect(rect) : new Area()
+  }
+  return {
+    move: (pointer) => void (to = farCorner(first.cell, { ...pointer, shift: false })),
+    draw: (paper) => paper.area(area(), `${ACCENT}50`),
+    end: () => combine(editor, area(), first),
+  }
+}
+
+export const selectingTools: Tool[] = [
+  selecting({ id: 'select', name: 'Select', icon: SquareDashed, key: 'r' }, dragRectangle),
+  selecting({ id: 'wand', name: 'Magic wand', icon: WandSparkles, key: 'w' }, (editor, pointer) =>
+    combine(editor, flood(editor.level, editor.geometry, editor.choices.layer, pointer.cell, limitFor(editor, pointer.cell)), pointer),
+  ),
+  selecting({ id: 'same', name: 'Select the same tile', icon: Grid2x2Check, key: 's' }, (editor, pointer) => {
+    const { level, choices } = editor
+    const value = cellAt(level.cells, choices.layer, pointer.cell.x, pointer.cell.y)
+    combine(editor, sameValue(level, choices.layer, value, limitFor(editor, pointer.cell)), pointer)
+  }),
+]

@@ -1,0 +1,40 @@
+import type { IconNode } from 'lucide'
+import type { Point } from '../../shared/level/rect.ts'
+import type { Paper } from '../canvas/paper.ts'
+import type { Editor } from '../editor/editor.ts'
+import type { Phrase } from '../locales/language.ts'
+
+export interface Pointer {
+  /** In the current layer's own pixels. */
+  pixel: Point
+  cell: Point
+  shift: boolean
+  alt: boolean
+  ctrl: boolean
+}
+
+/** From a press to its release. All that it changes is one undo step, and Escape takes it back. */
+export interface Gesture {
+  move?(pointer: Pointer): void
+  /** `more` keeps the gesture going until the next release. */
+  end?(pointer: Pointer): 'more' | void
+  draw?(paper: Paper): void
+}
+
+export interface Tool {
+  id: string
+  name: Phrase
+  icon: IconNode
+  key: string
+  /** Whether the toolbar has it, for this room and layer. */
+  suits(editor: Editor): boolean
+  /** The ids of the commands that show beside the map while it is in hand. */
+  options?: string[]
+  /** It changes nothing, so it works on a locked layer. */
+  looksOnly?: boolean
+  pans?: boolean
+  start(editor: Editor, pointer: Pointer): Gesture | void
+  double?(editor: Editor, pointer: Pointer): void
+  /** Draws while there is no gesture. */
+  hover?(paper: Paper, pointer: Pointer | undefined): void
+}
