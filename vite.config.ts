@@ -29,6 +29,7 @@ export default defineConfig(({ isSsrBuild }) =>
           emptyOutDir: true,
           assetsInlineLimit: 0,
           reportCompressedSize: false,
+          chunkSizeWarningLimit: 700,
         },
       },
 )

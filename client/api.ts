@@ -12,7 +12,8 @@ export const hostKey = {
   set: (key: string | undefined) => (key ? localStorage.setItem(HOST, key) : localStorage.removeItem(HOST)),
 }
 
-export const call = (path: string, key?: string, init?: RequestInit) => request(`${location.origin}/api${path}`, key, init)
+export const call = (path: string, key?: string, init?: RequestInit) =>
+  request(`${location.origin}/api${path}`, key, init)
 
 export const posting = (body: object, method = 'POST'): RequestInit => ({
   method,
@@ -20,7 +21,8 @@ export const posting = (body: object, method = 'POST'): RequestInit => ({
   body: JSON.stringify(body),
 })
 
-export const json = async <Body>(response: Promise<Response>): Promise<Body> => (await (await response).json()) as Body
+export const json = async <Body>(response: Promise<Response>): Promise<Body> =>
+  (await (await response).json()) as Body
 
 export interface Created {
   id: string
@@ -32,7 +34,9 @@ export interface Created {
 export async function createRoom(init: RequestInit): Promise<Created> {
   for (;;) {
     try {
-      const created = await json<Created>(call('/rooms', hostKey.get() ?? localStorage.getItem(TOKEN) ?? undefined, init))
+      const created = await json<Created>(
+        call('/rooms', hostKey.get() ?? localStorage.getItem(TOKEN) ?? undefined, init),
+      )
       shelve(created.id, { keys: created.keys })
       return created
     } catch (error) {

@@ -4,5 +4,6 @@ import { showFailure } from './ui/toast.ts'
 addEventListener('unhandledrejection', (event) => showFailure(event.reason) && event.preventDefault())
 addEventListener('error', (event) => showFailure(event.error) && event.preventDefault())
 
-if (location.pathname.startsWith('/r/')) void import('./pages/room-page.ts').then(({ openRoomPage }) => openRoomPage())
+if (location.pathname.startsWith('/r/'))
+  void import('./pages/room-page.ts').then(({ openRoomPage }) => openRoomPage())
 else void import('./pages/home-page.ts').then(({ HomePage }) => document.body.append(new HomePage()))

@@ -4,5 +4,6 @@ import { packagePath } from './package-path.ts'
 
 export const platform: Platform = {
   starter: (path) => readFile(packagePath('levels', path)),
-  render: async (level, pictures, scale) => (await import('./render/render.ts')).render(level, pictures, scale),
+  render: async (level, pictures, scale) =>
+    (await import('./render/render.ts')).render(level, pictures, scale),
 }

@@ -34,11 +34,22 @@ function enforceWritable(path: string): void {
 export async function startServer(settings: Settings, sql: Sql) {
   const { port, host } = settings
   const store = await Store.open(sql)
-  const [jobs, metrics, log] = [new Jobs(), makeMetrics(), pino({ level: settings.logLevel, base: undefined })]
+  const [jobs, metrics, log] = [
+    new Jobs(),
+    makeMetrics(),
+    pino({ level: settings.logLevel, base: undefined }),
+  ]
   const release = sha256(readFileSync(packagePath('dist', 'client', 'index.html'))).slice(0, 12)
   store.onCommit = (seconds) => metrics.commit.observe(seconds)
-  const rooms = new Rooms({ store, jobs, log, metrics, release, levels: resolve(settings.levels) }, settings.idleSeconds * 1000)
-  const server = createAdaptorServer({ fetch: makeApp(rooms, settings).fetch }) as Server
+  const rooms = new Rooms(
+    { store, jobs, log, metrics, release, levels: resolve(settings.levels) },
+    settings.idleSeconds * 1000,
+  )
+  // `hostname` stands in for the Host header, which a proxy's health check may leave out.
+  const server = createAdaptorServer({
+    fetch: makeApp(rooms, settings).fetch,
+    hostname: 'localhost',
+  }) as Server
   serveSockets(server, rooms)
 
   /** Resolves with whether every edit was saved. */
@@ -60,9 +71,13 @@ export async function startServer(settings: Settings, sql: Sql) {
   try {
     enforceWritable(settings.levels)
     await rooms.purge()
-    await once(server.listen({ port, host, backlog: 4096 }), 'listening').catch((error: NodeJS.ErrnoException) => {
-      throw error.code === 'EADDRINUSE' ? refuse('port-taken', { port }) : refuse('cannot-listen', { host, port, cause: causeOf(error) })
-    })
+    await once(server.listen({ port, host, backlog: 4096 }), 'listening').catch(
+      (error: NodeJS.ErrnoException) => {
+        throw error.code === 'EADDRINUSE'
+          ? refuse('port-taken', { port })
+          : refuse('cannot-listen', { host, port, cause: causeOf(error) })
+      },
+    )
   } catch (error) {
     await stop()
     throw error

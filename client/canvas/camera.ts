@@ -41,7 +41,10 @@ export class Camera {
   zoomBy(factor: number, about: Point = { x: this.width / 2, y: this.height / 2 }): void {
     const fixed = this.toMap(about)
     const zoom = Math.max(LEAST_ZOOM, Math.min(MOST_ZOOM, this.zoom * factor))
-    this.look({ x: fixed.x - (about.x - this.width / 2) / zoom, y: fixed.y - (about.y - this.height / 2) / zoom }, zoom)
+    this.look(
+      { x: fixed.x - (about.x - this.width / 2) / zoom, y: fixed.y - (about.y - this.height / 2) / zoom },
+      zoom,
+    )
   }
 
   fit(rect: Rect, margin = Math.min(36, this.width / 40)): void {

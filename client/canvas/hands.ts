@@ -9,7 +9,12 @@ import type { Gesture, Pointer, Tool } from '../tools/tool.ts'
 import { currentTool } from '../tools/tools.ts'
 import { shiftOf } from './scene.ts'
 
-const ARROWS: Record<string, Point> = { ArrowLeft: { x: -1, y: 0 }, ArrowRight: { x: 1, y: 0 }, ArrowUp: { x: 0, y: -1 }, ArrowDown: { x: 0, y: 1 } }
+const ARROWS: Record<string, Point> = {
+  ArrowLeft: { x: -1, y: 0 },
+  ArrowRight: { x: 1, y: 0 },
+  ArrowUp: { x: 0, y: -1 },
+  ArrowDown: { x: 0, y: 1 },
+}
 const PIN_RADIUS = 14
 
 type Keys = Pick<MouseEvent, 'shiftKey' | 'altKey' | 'ctrlKey' | 'metaKey'>
@@ -33,7 +38,10 @@ export class Hands {
     element.addEventListener('pointerup', (event) => this.up(event))
     element.addEventListener('pointercancel', (event) => (this.cancel(), this.up(event)))
     element.addEventListener('pointerleave', () => this.gesture ?? this.point(undefined))
-    element.addEventListener('dblclick', () => this.pointer && editor.editable && currentTool(editor).double?.(editor, this.pointer))
+    element.addEventListener(
+      'dblclick',
+      () => this.pointer && editor.editable && currentTool(editor).double?.(editor, this.pointer),
+    )
     element.addEventListener('wheel', (event) => this.wheel(event), { passive: false })
     element.addEventListener('contextmenu', (event) => event.preventDefault())
     element.addEventListener('keydown', (event) => this.key(event))
@@ -122,7 +130,8 @@ export class Hands {
     })
     if (thread && !this.gesture) return editor.choose({ panel: 'comments', thread: thread.id })
     const tool = event.button === 2 ? captureTool : currentTool(editor)
-    this.panning = this.touches.size > 1 || event.button === 1 || this.spaceHeld || !editor.editable || !!tool.pans
+    this.panning =
+      this.touches.size > 1 || event.button === 1 || this.spaceHeld || !editor.editable || !!tool.pans
     if (this.panning) return
     this.point(editor.camera.toMap(screen), event)
     if (!this.gesture) this.start(tool)
@@ -156,7 +165,8 @@ export class Hands {
     const unit = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 32
     const [across, down] = [event.deltaX * unit, event.deltaY * unit]
     if (editor.choices.following) editor.choose({ following: undefined })
-    if (event.ctrlKey || event.metaKey) editor.camera.zoomBy(2 ** (-Math.max(-30, Math.min(30, down)) / 90), this.screenOf(event))
+    if (event.ctrlKey || event.metaKey)
+      editor.camera.zoomBy(2 ** (-Math.max(-30, Math.min(30, down)) / 90), this.screenOf(event))
     else if (event.shiftKey && !across) editor.camera.pan(down, 0)
     else editor.camera.pan(across, down)
     this.point(editor.camera.toMap(this.screenOf(event)))
@@ -169,9 +179,15 @@ export class Hands {
     const step = ARROWS[event.key]
     if ((!step && event.key !== 'Enter') || event.ctrlKey || event.metaKey || event.altKey) return
     event.preventDefault()
-    const from = this.pointer?.cell ?? editor.choices.inspected ?? (camera.fitted && level.bounds ? middleOf(level.bounds) : geometry.cellAt(camera.x, camera.y))
+    const from =
+      this.pointer?.cell ??
+      editor.choices.inspected ??
+      (camera.fitted && level.bounds ? middleOf(level.bounds) : geometry.cellAt(camera.x, camera.y))
     const next = step && this.pointer ? { x: from.x + step.x, y: from.y + step.y } : from
-    const cell = !level.bounds || contains(level.bounds, next.x, next.y) || !contains(level.bounds, from.x, from.y) ? next : from
+    const cell =
+      !level.bounds || contains(level.bounds, next.x, next.y) || !contains(level.bounds, from.x, from.y)
+        ? next
+        : from
     const centre = centreOf(geometry, cell)
     editor.reveal(cell)
     this.point({ x: centre.x + shift.x, y: centre.y + shift.y })

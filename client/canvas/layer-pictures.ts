@@ -39,7 +39,11 @@ interface Cached {
 }
 
 /** The boxes of the objects that differ between two states of a layer. */
-function changedBoxes(level: Level, { objects: before }: ObjectLayer, { objects: after }: ObjectLayer): Rect[] {
+function changedBoxes(
+  level: Level,
+  { objects: before }: ObjectLayer,
+  { objects: after }: ObjectLayer,
+): Rect[] {
   let [start, end] = [0, 0]
   const shortest = Math.min(before.length, after.length)
   while (start < shortest && before[start] === after[start]) start++
@@ -65,15 +69,27 @@ export class LayerPictures {
   /** Call it for each layer in each frame, before asking for its slabs. */
   follow(level: Level, placed: Placed, artVersion: number): void {
     const { layer, tint } = placed
-    const { bounds, orientation, staggerAxis, staggerIndex, hexSide, renderOrder, tileWidth, tileHeight } = level
-    const grid = JSON.stringify([bounds, orientation, staggerAxis, staggerIndex, hexSide, renderOrder, tileWidth, tileHeight])
-    const own = layer.type === 'object' ? `${layer.colour} ${layer.drawOrder}` : layer.type === 'tile' ? '' : layer
+    const { bounds, orientation, staggerAxis, staggerIndex, hexSide, renderOrder, tileWidth, tileHeight } =
+      level
+    const grid = JSON.stringify([
+      bounds,
+      orientation,
+      staggerAxis,
+      staggerIndex,
+      hexSide,
+      renderOrder,
+      tileWidth,
+      tileHeight,
+    ])
+    const own =
+      layer.type === 'object' ? `${layer.colour} ${layer.drawOrder}` : layer.type === 'tile' ? '' : layer
     const looks = [level.cells, level.tilesets, artVersion, tint, grid, own]
     const cached = this.layers.get(layer.id)
     if (!cached) return void this.layers.set(layer.id, { level, placed, looks, slabs: new Map() })
     const before = cached.placed.layer
     if (looks.some((look, i) => look !== cached.looks[i])) this.spoil(cached)
-    else if (before !== layer && before.type === 'object' && layer.type === 'object') this.spoil(cached, changedBoxes(level, before, layer))
+    else if (before !== layer && before.type === 'object' && layer.type === 'object')
+      this.spoil(cached, changedBoxes(level, before, layer))
     Object.assign(cached, { level, placed, looks })
   }
 
@@ -82,7 +98,12 @@ export class LayerPictures {
       const cached = this.layers.get(id)
       if (!cached) continue
       const geometry = geometryOf(cached.level)
-      this.spoil(cached, Array.from(keys, (key) => grow(geometry.pixelRect(grow(chunkRect(key), 1)), overhangOf(cached.level))))
+      this.spoil(
+        cached,
+        Array.from(keys, (key) =>
+          grow(geometry.pixelRect(grow(chunkRect(key), 1)), overhangOf(cached.level)),
+        ),
+      )
     }
   }
 
@@ -101,7 +122,16 @@ export class LayerPictures {
     let slab = owner.slabs.get(key)
     if (!slab && want) {
       const side = SIDE / scale
-      slab = { owner, key, scale, rect: { x: column * side, y: row * side, width: side, height: side }, drawn: false, stale: WHOLE, animated: false, usedAt: 0 }
+      slab = {
+        owner,
+        key,
+        scale,
+        rect: { x: column * side, y: row * side, width: side, height: side },
+        drawn: false,
+        stale: WHOLE,
+        animated: false,
+        usedAt: 0,
+      }
       owner.slabs.set(key, slab)
       this.all.add(slab)
     }
@@ -112,7 +142,8 @@ export class LayerPictures {
 
   /** Works on the wanted slabs until a deadline. Returns whether it had anything to do. */
   build(deadline: number): boolean {
-    const area = ({ drawn, stale = WHOLE, animated }: Slab) => (drawn && !animated ? stale.width * stale.height : 2 * SIDE * SIDE)
+    const area = ({ drawn, stale = WHOLE, animated }: Slab) =>
+      drawn && !animated ? stale.width * stale.height : 2 * SIDE * SIDE
     const queue = this.wanted.sort((a, b) => area(a) - area(b))
     const busy = queue.length > 0 || this.work !== undefined
     this.wanted = []
@@ -143,7 +174,17 @@ export class LayerPictures {
     const { x, y, width, height } = slab.context ? part : WHOLE
     slab.context ??= this.pool.pop() ?? art.graphics.context(SIDE, SIDE)
     slab.context.clearRect(x, y, width, height)
-    slab.context.drawImage(scratch.canvas, part.x, part.y, part.width, part.height, part.x, part.y, part.width, part.height)
+    slab.context.drawImage(
+      scratch.canvas,
+      part.x,
+      part.y,
+      part.width,
+      part.height,
+      part.x,
+      part.y,
+      part.width,
+      part.height,
+    )
     slab.animated = (tiles.animated && level.tileWidth * scale >= 8) || (slab.animated && part !== WHOLE)
     slab.drawn = true
   }
@@ -171,7 +212,10 @@ export class LayerPictures {
       if (!few) slab.stale = WHOLE
       for (const box of few ?? []) {
         const [x, y] = [Math.floor((box.x - rect.x) * scale), Math.floor((box.y - rect.y) * scale)]
-        const part = intersect(WHOLE, grow({ x, y, width: Math.ceil(box.width * scale), height: Math.ceil(box.height * scale) }, 8))
+        const part = intersect(
+          WHOLE,
+          grow({ x, y, width: Math.ceil(box.width * scale), height: Math.ceil(box.height * scale) }, 8),
+        )
         if (part) slab.stale = union(slab.stale, part)
       }
     }
@@ -184,7 +228,9 @@ export class LayerPictures {
 
   /** The least recently used go, and never one that is on the screen. */
   private evict(): void {
-    const old = [...this.all].filter(({ usedAt }) => performance.now() - usedAt > 500).sort((a, b) => a.usedAt - b.usedAt)
+    const old = [...this.all]
+      .filter(({ usedAt }) => performance.now() - usedAt > 500)
+      .sort((a, b) => a.usedAt - b.usedAt)
     for (const slab of old.slice(0, this.all.size - MOST_SLABS * 0.8)) {
       this.release(slab)
       this.all.delete(slab)

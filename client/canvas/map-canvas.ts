@@ -26,7 +26,11 @@ export class MapCanvas extends EditorView {
 
   override render() {
     return html`<canvas aria-hidden="true"></canvas>
-      <canvas tabindex="0" role="application" aria-label=${t('The map. Arrow keys move, Enter paints, and Shift+Enter starts or ends a drag.')}></canvas>`
+      <canvas
+        tabindex="0"
+        role="application"
+        aria-label=${t('The map. Arrow keys move, Enter paints, and Shift+Enter starts or ends a drag.')}
+      ></canvas>`
   }
 
   override firstUpdated(): void {
@@ -53,7 +57,8 @@ export class MapCanvas extends EditorView {
       }),
       people.moved.on(() => {
         const { view } = people.others.find(({ client }) => client === editor.choices.following) ?? {}
-        if (view && (view.x !== camera.x || view.y !== camera.y || view.zoom !== camera.zoom)) camera.look(view, view.zoom)
+        if (view && (view.x !== camera.x || view.y !== camera.y || view.zoom !== camera.zoom))
+          camera.look(view, view.zoom)
         this.redraw()
       }),
     )
@@ -61,7 +66,13 @@ export class MapCanvas extends EditorView {
 
   override updated(): void {
     const { level, choices, artVersion, camera } = this.editor
-    const looks = [JSON.stringify([level.bounds, level.orientation, level.tileWidth]), level, artVersion, choices.shown, choices.dim && choices.layer]
+    const looks = [
+      JSON.stringify([level.bounds, level.orientation, level.tileWidth]),
+      level,
+      artVersion,
+      choices.shown,
+      choices.dim && choices.layer,
+    ]
     if (camera.fitted && camera.width && looks[0] !== this.looks[0]) fitMap(this.editor)
     this.redraw(looks.some((look, i) => look !== this.looks[i]))
     this.looks = looks

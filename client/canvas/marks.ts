@@ -12,7 +12,10 @@ import { outlineOf } from './scene.ts'
 const MOST_LABELS = 150
 
 /** The cells in the window and in the map, if they are at least this many screen pixels wide. */
-function closeCells({ editor: { level, geometry }, visible, unit }: Paper, leastWidth: number): Rect | undefined {
+function closeCells(
+  { editor: { level, geometry }, visible, unit }: Paper,
+  leastWidth: number,
+): Rect | undefined {
   if (geometry.width / unit < leastWidth) return undefined
   return level.bounds ? intersect(visible, level.bounds) : visible
 }
@@ -23,19 +26,26 @@ function grid(paper: Paper): void {
   if (!cells) return
   const draw = () => {
     if (!geometry.square) return geometry.inDrawOrder(cells, (x, y) => paper.traceCell({ x, y }))
-    for (let i = 0; i <= cells.width; i++) trace(paper.context, outlineOf(geometry, { ...cells, x: cells.x + i, width: 0 }).slice(1, 3), false)
-    for (let i = 0; i <= cells.height; i++) trace(paper.context, outlineOf(geometry, { ...cells, y: cells.y + i, height: 0 }).slice(0, 2), false)
+    for (let i = 0; i <= cells.width; i++)
+      trace(paper.context, outlineOf(geometry, { ...cells, x: cells.x + i, width: 0 }).slice(1, 3), false)
+    for (let i = 0; i <= cells.height; i++)
+      trace(paper.context, outlineOf(geometry, { ...cells, y: cells.y + i, height: 0 }).slice(0, 2), false)
   }
   paper.shape(draw, kit.board?.gridColour ?? '#10101c50', undefined, 1)
 }
 
 function numbersAndCollisions(paper: Paper): void {
   const { level, layer, geometry, choices } = paper.editor
-  const cells = closeCells(paper, layer?.type === 'value' ? 36 : 10)
+  const cells = closeCells(paper, layer?.type === 'value' ? 48 : 10)
   if (!cells || !layer) return
   const read = cellReader(level.cells, layer.id)
   if (layer.type === 'value') {
-    Object.assign(paper.context, { font: `${11 * paper.unit}px system-ui`, textAlign: 'center', textBaseline: 'middle', fillStyle: '#000000b0' })
+    Object.assign(paper.context, {
+      font: `${11 * paper.unit}px system-ui`,
+      textAlign: 'center',
+      textBaseline: 'middle',
+      fillStyle: '#000000b0',
+    })
     geometry.inDrawOrder(cells, (x, y) => {
       const centre = centreOf(geometry, { x, y })
       if (read(x, y)) paper.context.fillText(String(read(x, y) | 0), centre.x, centre.y)
@@ -55,7 +65,12 @@ function objectLabels(paper: Paper): void {
   const named = objectsIn(level, layer, paper.camera.seen).filter((object) => object.name || object.class)
   for (const object of named.length > MOST_LABELS ? [] : named) {
     const { box } = shapeOf(level, object)
-    paper.label((object.name || object.class).slice(0, 40), { x: box.x + box.width / 2, y: box.y }, '#23252ed0', { y: -16 })
+    paper.label(
+      (object.name || object.class).slice(0, 40),
+      { x: box.x + box.width / 2, y: box.y },
+      '#23252ed0',
+      { y: -16 },
+    )
   }
 }
 
@@ -66,28 +81,57 @@ export function drawLayerMarks(paper: Paper): void {
   numbersAndCollisions(paper)
   for (const { label, colour, ...cell } of kit.board?.markers ?? []) {
     const box = grow(geometry.pixelRect({ ...cell, width: 1, height: 1 }), -5)
-    paper.shape(() => paper.context.roundRect(box.x, box.y, box.width, box.height, 7), colour, undefined, 1.5, true)
-    Object.assign(paper.context, { font: '600 10px system-ui', textAlign: 'center', textBaseline: 'middle', fillStyle: colour })
+    paper.shape(
+      () => paper.context.roundRect(box.x, box.y, box.width, box.height, 7),
+      colour,
+      undefined,
+      1.5,
+      true,
+    )
+    Object.assign(paper.context, {
+      font: '600 9px system-ui',
+      textAlign: 'center',
+      textBaseline: 'middle',
+      fillStyle: colour,
+    })
     paper.context.fillText(local(label), box.x + box.width / 2, box.y + box.height / 2)
   }
   if (choices.version) return paper.area(choices.version.changed, '#ffc83d90')
   for (const { severity, cells } of paper.editor.problems) {
-    paper.cells(cells, severity === 'error' ? ALARM : '#f5b83d', severity === 'error' ? `${ALARM}50` : undefined)
+    paper.cells(
+      cells,
+      severity === 'error' ? ALARM : '#f5b83d',
+      severity === 'error' ? `${ALARM}50` : undefined,
+    )
   }
   paper.cells(choices.highlighted, '#ffffff', `${ALARM}60`, 3)
   if (choices.selection) {
     paper.area(choices.selection, `${ACCENT}60`)
-    if (choices.selection.chunks.size < 256) paper.polygon(outlineOf(geometry, choices.selection.rect!), '#ffffff', undefined, 1, true)
+    if (choices.selection.chunks.size < 256)
+      paper.polygon(outlineOf(geometry, choices.selection.rect!), '#ffffff', undefined, 1, true)
   }
   objectLabels(paper)
-  if (level.bounds && choices.mirrorX) paper.polygon(outlineOf(geometry, { ...level.bounds, width: level.bounds.width / 2 }).slice(1, 3), ACCENT, undefined, 1)
-  if (level.bounds && choices.mirrorY) paper.polygon(outlineOf(geometry, { ...level.bounds, height: level.bounds.height / 2 }).slice(2), ACCENT, undefined, 1)
+  if (level.bounds && choices.mirrorX)
+    paper.polygon(
+      outlineOf(geometry, { ...level.bounds, width: level.bounds.width / 2 }).slice(1, 3),
+      ACCENT,
+      undefined,
+      1,
+    )
+  if (level.bounds && choices.mirrorY)
+    paper.polygon(
+      outlineOf(geometry, { ...level.bounds, height: level.bounds.height / 2 }).slice(2),
+      ACCENT,
+      undefined,
+      1,
+    )
 }
 
 /** Someone outside the window is a label at its edge. */
 function person(paper: Paper, { name, colour, cursor, view, selection = [], objects = [] }: Person): void {
   const { level, geometry, document } = paper.editor
-  for (const rect of selection) paper.polygon(outlineOf(geometry, rect), selection.length > 1 ? undefined : colour, `${colour}48`, 1.5)
+  for (const rect of selection)
+    paper.polygon(outlineOf(geometry, rect), selection.length > 1 ? undefined : colour, `${colour}48`, 1.5)
   for (const id of objects) {
     const found = document.findObject(id)
     if (found) paper.polygon(shapeOf(level, found.object).outline, colour)
@@ -116,14 +160,22 @@ export function drawTeamMarks(paper: Paper): void {
     paper.at(centreOf(geometry, cell), (context) => {
       context.beginPath()
       context.roundRect(0, -24, 24, 24, [12, 12, 12, 2])
-      Object.assign(context, { fillStyle: colour, strokeStyle: '#ffffff', lineWidth: 3, font: '600 12px system-ui', textAlign: 'center', textBaseline: 'middle' })
+      Object.assign(context, {
+        fillStyle: colour,
+        strokeStyle: '#ffffff',
+        lineWidth: 3,
+        font: '600 12px system-ui',
+        textAlign: 'center',
+        textBaseline: 'middle',
+      })
       context.stroke()
       context.fill()
       context.fillStyle = '#ffffff'
       context.fillText(text, 12, -11.5)
     })
   comments.threads.forEach((thread, i) => {
-    if (!thread.resolved || thread.id === choices.thread) pin(thread, String(i + 1), thread.comments[0]!.colour)
+    if (!thread.resolved || thread.id === choices.thread)
+      pin(thread, String(i + 1), thread.comments[0]!.colour)
   })
   if (typeof choices.thread === 'object') pin(choices.thread, '+', people.me.colour)
   for (const other of people.others) if (!other.play) person(paper, other)

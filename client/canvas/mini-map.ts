@@ -22,7 +22,8 @@ export class MiniMap extends EditorView {
   private frame = 0
 
   override render() {
-    return html`<canvas aria-hidden="true"></canvas><canvas aria-hidden="true" @pointerdown=${this.jump} @pointermove=${this.jump}></canvas>`
+    return html`<canvas aria-hidden="true"></canvas
+      ><canvas aria-hidden="true" @pointerdown=${this.jump} @pointermove=${this.jump}></canvas>`
   }
 
   override firstUpdated(): void {
@@ -31,7 +32,13 @@ export class MiniMap extends EditorView {
     const markSoon = throttled(30, () => this.drawMarks())
     this.scene = new Scene(this.editor, this.camera, drawSoon, true)
     this.hidden = true
-    this.until(() => this.scene.close(), changed.on(drawSoon), camera.moved.on(drawSoon), camera.moved.on(markSoon), people.moved.on(markSoon))
+    this.until(
+      () => this.scene.close(),
+      changed.on(drawSoon),
+      camera.moved.on(drawSoon),
+      camera.moved.on(markSoon),
+      people.moved.on(markSoon),
+    )
   }
 
   private readonly jump = (event: PointerEvent) => {
@@ -54,11 +61,15 @@ export class MiniMap extends EditorView {
     cancelAnimationFrame(this.frame)
     const { camera, choices } = this.editor
     this.whole = this.measure()
-    this.hidden = !!choices.playing || camera.fitted || cornersOf(this.whole).every(({ x, y }) => contains(camera.seen, x, y))
+    this.hidden =
+      !!choices.playing ||
+      camera.fitted ||
+      cornersOf(this.whole).every(({ x, y }) => contains(camera.seen, x, y))
     if (this.hidden || !this.isConnected) return
     this.camera.fit(this.whole, 4)
     const build = () => {
-      if (this.scene.draw(this.querySelector('canvas')!.getContext('2d')!)) this.frame = requestAnimationFrame(build)
+      if (this.scene.draw(this.querySelector('canvas')!.getContext('2d')!))
+        this.frame = requestAnimationFrame(build)
     }
     build()
     this.drawMarks()

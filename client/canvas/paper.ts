@@ -46,14 +46,23 @@ export class Paper {
     context.stroke()
   }
 
-  polygon(points: readonly Point[], stroke: string | undefined, fill?: string, width?: number, dashed?: boolean): void {
+  polygon(
+    points: readonly Point[],
+    stroke: string | undefined,
+    fill?: string,
+    width?: number,
+    dashed?: boolean,
+  ): void {
     this.shape(() => trace(this.context, points), stroke, fill, width, dashed)
   }
 
   traceCell({ x, y }: Point): void {
     const { geometry } = this.editor
     const origin = geometry.origin(x, y)
-    trace(this.context, geometry.outline.map((corner) => ({ x: origin.x + corner.x, y: origin.y + corner.y })))
+    trace(
+      this.context,
+      geometry.outline.map((corner) => ({ x: origin.x + corner.x, y: origin.y + corner.y })),
+    )
   }
 
   cells(cells: Iterable<Point>, stroke: string | undefined, fill?: string, width?: number): void {
@@ -130,7 +139,12 @@ export class Paper {
   /** `align` is how much of its width lies left of the point. */
   label(text: string, at: Point, colour: string, { x = 0, y = 0, align = 0.5 } = {}): void {
     this.at(at, (context) => {
-      Object.assign(context, { font: '600 11px system-ui, sans-serif', textAlign: 'left', textBaseline: 'middle', fillStyle: colour })
+      Object.assign(context, {
+        font: '600 11px system-ui, sans-serif',
+        textAlign: 'left',
+        textBaseline: 'middle',
+        fillStyle: colour,
+      })
       const width = context.measureText(text).width + 12
       context.beginPath()
       context.roundRect(x - width * align, y - 9, width, 18, 6)

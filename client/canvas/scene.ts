@@ -19,7 +19,10 @@ const COARSER_LEVELS = 6
 export function outlineOf(geometry: Geometry, cells: Rect): Point[] {
   if (!geometry.square) return cornersOf(geometry.pixelRect(cells))
   const [top] = geometry.outline
-  return cornersOf(cells).map(({ x, y }) => ({ x: geometry.origin(x, y).x + top!.x, y: geometry.origin(x, y).y }))
+  return cornersOf(cells).map(({ x, y }) => ({
+    x: geometry.origin(x, y).x + top!.x,
+    y: geometry.origin(x, y).y,
+  }))
 }
 
 /** Where a layer is drawn from, given where the camera looks. */
@@ -30,8 +33,12 @@ export const shiftOf = (level: Level, { offset, parallax }: Placed, camera: Poin
 
 /** Sizes a canvas to a camera's window, and sets it to draw in map pixels. */
 export function prepare(context: Context, camera: Camera): void {
-  const [width, height] = [Math.round(camera.width * devicePixelRatio), Math.round(camera.height * devicePixelRatio)]
-  if (context.canvas.width !== width || context.canvas.height !== height) Object.assign(context.canvas, { width, height })
+  const [width, height] = [
+    Math.round(camera.width * devicePixelRatio),
+    Math.round(camera.height * devicePixelRatio),
+  ]
+  if (context.canvas.width !== width || context.canvas.height !== height)
+    Object.assign(context.canvas, { width, height })
   context.resetTransform()
   context.clearRect(0, 0, width, height)
   const scale = camera.zoom * devicePixelRatio
@@ -95,7 +102,9 @@ export class Scene {
     if (!this.editor.choices.animate || document.hidden) return false
     const time = performance.now()
     const frames = this.editor.level.tilesets
-      .flatMap((tileset) => tileset.tiles.filter(({ animation }) => animation.length).map(({ id }) => frameAt(tileset, id, time)))
+      .flatMap((tileset) =>
+        tileset.tiles.filter(({ animation }) => animation.length).map(({ id }) => frameAt(tileset, id, time)),
+      )
       .join()
     return frames !== this.frames && !!(this.frames = frames) && this.pictures.animate(time)
   }
@@ -104,7 +113,10 @@ export class Scene {
     const { level, geometry } = this.editor
     const { type, id } = placed.layer
     // Tiles are never drawn above their own size, and are scaled up as whole pixels. Outlines stay sharp.
-    const scale = Math.min(type === 'tile' || type === 'image' ? 1 : 256, 2 ** Math.round(Math.log2(this.camera.zoom * devicePixelRatio)))
+    const scale = Math.min(
+      type === 'tile' || type === 'image' ? 1 : 256,
+      2 ** Math.round(Math.log2(this.camera.zoom * devicePixelRatio)),
+    )
     const shift = shiftOf(level, placed, this.camera)
     const seen = { ...this.camera.seen, x: this.camera.seen.x - shift.x, y: this.camera.seen.y - shift.y }
     const bounds = type === 'tile' || type === 'value' ? level.bounds : null
@@ -113,7 +125,8 @@ export class Scene {
     const slabs: Slab[] = []
     if (!rect) return slabs
     for (let row = Math.floor(rect.y / side); row * side < rect.y + rect.height; row++) {
-      for (let column = Math.floor(rect.x / side); column * side < rect.x + rect.width; column++) slabs.push(this.pictures.slab(id, scale, column, row, true)!)
+      for (let column = Math.floor(rect.x / side); column * side < rect.x + rect.width; column++)
+        slabs.push(this.pictures.slab(id, scale, column, row, true)!)
     }
     return slabs
   }
@@ -127,19 +140,41 @@ export class Scene {
     const copy = (from: Slab | undefined, { x, y, width }: Rect) => {
       if (!from?.context) return
       const [x0, y0] = [Math.round((x + shift.x - left) * ratio), Math.round((y + shift.y - top) * ratio)]
-      const [x1, y1] = [Math.round((x + width + shift.x - left) * ratio), Math.round((y + width + shift.y - top) * ratio)]
+      const [x1, y1] = [
+        Math.round((x + width + shift.x - left) * ratio),
+        Math.round((y + width + shift.y - top) * ratio),
+      ]
       const side = width * from.scale
-      context.imageSmoothingEnabled = placed.layer.type === 'object' || (ratio < from.scale && this.editor.geometry.width * from.scale > 24)
-      context.drawImage(from.context.canvas, (x - from.rect.x) * from.scale, (y - from.rect.y) * from.scale, side, side, x0, y0, x1 - x0, y1 - y0)
+      context.imageSmoothingEnabled =
+        placed.layer.type === 'object' || (ratio < from.scale && this.editor.geometry.width * from.scale > 24)
+      context.drawImage(
+        from.context.canvas,
+        (x - from.rect.x) * from.scale,
+        (y - from.rect.y) * from.scale,
+        side,
+        side,
+        x0,
+        y0,
+        x1 - x0,
+        y1 - y0,
+      )
     }
-    const at = (scale: number, x: number, y: number) => pictures.slab(placed.layer.id, scale, Math.floor((x * scale) / SIDE), Math.floor((y * scale) / SIDE), false)
+    const at = (scale: number, x: number, y: number) =>
+      pictures.slab(
+        placed.layer.id,
+        scale,
+        Math.floor((x * scale) / SIDE),
+        Math.floor((y * scale) / SIDE),
+        false,
+      )
     const { rect, scale } = slab
     for (let step = 0; step <= COARSER_LEVELS; step++) {
       const from = step ? at(scale / 2 ** step, rect.x, rect.y) : slab
       if (from?.drawn) return copy(from, rect)
     }
     const half = rect.width / 2
-    for (const corner of cornersOf({ ...rect, width: half, height: half })) copy(at(scale * 2, corner.x, corner.y), { ...corner, width: half, height: half })
+    for (const corner of cornersOf({ ...rect, width: half, height: half }))
+      copy(at(scale * 2, corner.x, corner.y), { ...corner, width: half, height: half })
   }
 
   /** The map's background, or on an infinite map a checkerboard of its chunks. */

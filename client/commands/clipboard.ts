@@ -23,17 +23,33 @@ interface Clip {
 const STORED = 'clipboard'
 let copying: Promise<void> | undefined
 
-const hashesOf = (tilesets: Tileset[]) => picturesOf({ tilesets, layers: [] }).flatMap(({ hash }) => hash ?? [])
+const hashesOf = (tilesets: Tileset[]) =>
+  picturesOf({ tilesets, layers: [] }).flatMap(({ hash }) => hash ?? [])
 
 export function copy(editor: Editor): Promise<void> {
   const { level, choices, layer } = editor
   const objects = onObjects(editor) ? selectedObjects(editor) : []
-  const stamp = onObjects(editor) ? undefined : choices.selection && capture(level.cells, choices.layer, choices.selection)
+  const stamp = onObjects(editor)
+    ? undefined
+    : choices.selection && capture(level.cells, choices.layer, choices.selection)
   const cells = layer?.type === 'tile' ? new Set(stamp?.values) : objects.map(({ tile = 0 }) => tile)
-  const tilesets = [...new Set([...cells].filter(Boolean).map(slotOf))].flatMap((slot) => tilesetAt(level, slot) ?? [])
+  const tilesets = [...new Set([...cells].filter(Boolean).map(slotOf))].flatMap(
+    (slot) => tilesetAt(level, slot) ?? [],
+  )
   const keep = async () => {
-    const pictures = new Map(await Promise.all(hashesOf(tilesets).map(async (hash) => [hash, await editor.pictures.bytes(hash)] as const)))
-    await set(STORED, { room: editor.connection.address.id, layer: layer?.type ?? '', stamp, objects, tilesets, pictures } satisfies Clip)
+    const pictures = new Map(
+      await Promise.all(
+        hashesOf(tilesets).map(async (hash) => [hash, await editor.pictures.bytes(hash)] as const),
+      ),
+    )
+    await set(STORED, {
+      room: editor.connection.address.id,
+      layer: layer?.type ?? '',
+      stamp,
+      objects,
+      tilesets,
+      pictures,
+    } satisfies Clip)
     editor.say(t('Copied.'))
   }
   return (copying = keep())
@@ -42,11 +58,13 @@ export function copy(editor: Editor): Promise<void> {
 export function erase(editor: Editor): void {
   const { document, choices } = editor
   if (!mayChange(editor)) return
-  if (onObjects(editor)) document.history.step(() => choices.objects.forEach((id) => document.removeObject(id)))
+  if (onObjects(editor))
+    document.history.step(() => choices.objects.forEach((id) => document.removeObject(id)))
   else if (choices.selection) document.paintRuns(choices.layer, choices.selection.runs(0))
 }
 
-const looksOf = (tileset: Tileset) => JSON.stringify([hashesOf([tileset]), tileset.tileWidth, tileset.tileHeight, tileset.sheet?.grids])
+const looksOf = (tileset: Tileset) =>
+  JSON.stringify([hashesOf([tileset]), tileset.tileWidth, tileset.tileHeight, tileset.sheet?.grids])
 
 /** By the clip's slot, the slot here. A tileset that this room lacks is added. */
 async function slotsFor(editor: Editor, clip: Clip): Promise<Map<number, number>> {
@@ -54,7 +72,8 @@ async function slotsFor(editor: Editor, clip: Clip): Promise<Map<number, number>
   for (const tileset of clip.room === editor.connection.address.id ? [] : clip.tilesets) {
     let slot = editor.level.tilesets.find((own) => looksOf(own) === looksOf(tileset))?.slot
     if (slot === undefined) {
-      for (const hash of new Set(hashesOf([tileset]))) await editor.pictures.upload('', new Blob([clip.pictures.get(hash) as Uint8Array<ArrayBuffer>]))
+      for (const hash of new Set(hashesOf([tileset])))
+        await editor.pictures.upload('', new Blob([clip.pictures.get(hash) as Uint8Array<ArrayBuffer>]))
       slot = await editor.pictures.takeSlot()
       editor.document.addTileset({ ...tileset, slot, source: undefined })
     }
@@ -67,9 +86,11 @@ async function slotsFor(editor: Editor, clip: Clip): Promise<Map<number, number>
 export async function paste(editor: Editor): Promise<void> {
   await copying?.catch(() => {})
   const clip = await get<Clip>(STORED)
-  if (!clip || clip.layer !== editor.layer?.type) return editor.say(t('There is nothing to paste on this kind of layer.'))
+  if (!clip || clip.layer !== editor.layer?.type)
+    return editor.say(t('There is nothing to paste on this kind of layer.'))
   const slots = await slotsFor(editor, clip)
-  const cellOf = (cell: number) => (cell && slots.has(slotOf(cell)) ? tileCell(slots.get(slotOf(cell))!, tileIdOf(cell), flagsOf(cell)) : cell)
+  const cellOf = (cell: number) =>
+    cell && slots.has(slotOf(cell)) ? tileCell(slots.get(slotOf(cell))!, tileIdOf(cell), flagsOf(cell)) : cell
   if (clip.stamp) {
     takeStamp(editor, { ...clip.stamp, values: clip.stamp.values.map(cellOf) })
     selectCells(editor, undefined)

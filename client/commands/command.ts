@@ -20,7 +20,8 @@ export const editing = (editor: Editor): boolean => editor.editable
 export const full = (editor: Editor): boolean => !editor.kit.board
 export const fullEditing = (editor: Editor): boolean => editing(editor) && full(editor)
 
-type Switch = 'filled' | 'random' | 'mirrorX' | 'mirrorY' | 'snap' | 'grid' | 'dim' | 'collisions' | 'labels' | 'animate'
+type Switch =
+  'filled' | 'random' | 'mirrorX' | 'mirrorY' | 'snap' | 'grid' | 'dim' | 'collisions' | 'labels' | 'animate'
 
 export const toggle = (choice: Switch, command: Omit<Command, 'run'>): Command => ({
   ...command,

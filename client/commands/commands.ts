@@ -11,21 +11,31 @@ import { brushCommands, editCommands } from './edit.ts'
 import { roomCommands, viewCommands } from './room.ts'
 import { showHelp, showPalette } from './sheets.ts'
 
-export const toolCommands = tools.map(
-  (tool): Command => ({
-    id: `tool-${tool.id}`,
-    name: tool.name,
-    icon: tool.icon,
-    keys: [tool.key],
-    offered: (editor) => editor.editable && tool.suits(editor),
-    checked: (editor) => currentTool(editor) === tool,
-    run: (editor) => takeTool(editor, tool),
-  }),
-)
+export const toolCommands = tools.map((tool): Command => ({
+  id: `tool-${tool.id}`,
+  name: tool.name,
+  icon: tool.icon,
+  keys: [tool.key],
+  offered: (editor) => editor.editable && tool.suits(editor),
+  checked: (editor) => currentTool(editor) === tool,
+  run: (editor) => takeTool(editor, tool),
+}))
 
 const finders: Command[] = [
-  { id: 'palette', name: 'Find a command', icon: Search, keys: ['mod+k', 'mod+shift+p'], run: (editor) => showPalette(editor, groupsFor(editor)) },
-  { id: 'help', name: 'Keyboard shortcuts', icon: Keyboard, keys: ['shift+/'], run: (editor) => showHelp(groupsFor(editor)) },
+  {
+    id: 'palette',
+    name: 'Find a command',
+    icon: Search,
+    keys: ['mod+k', 'mod+shift+p'],
+    run: (editor) => showPalette(editor, groupsFor(editor)),
+  },
+  {
+    id: 'help',
+    name: 'Keyboard shortcuts',
+    icon: Keyboard,
+    keys: ['shift+/'],
+    run: (editor) => showHelp(groupsFor(editor)),
+  },
 ]
 
 const groups: [Phrase, Command[]][] = [
@@ -40,7 +50,9 @@ const commands = groups.flatMap(([, list]) => list)
 const isOffered = (editor: Editor, command: Command) => command.offered?.(editor) ?? true
 
 export const groupsFor = (editor: Editor) =>
-  groups.map(([name, list]) => ({ name, list: list.filter((command) => isOffered(editor, command)) })).filter(({ list }) => list.length)
+  groups
+    .map(([name, list]) => ({ name, list: list.filter((command) => isOffered(editor, command)) }))
+    .filter(({ list }) => list.length)
 
 /** Nothing, where the command is not offered. */
 export function commandButton(editor: Editor, which: string | Command, look = 'bare') {
@@ -62,12 +74,20 @@ export function takeBrush(editor: Editor, value: number): void {
 
 export function bindKeys(editor: Editor): void {
   hotkeys.filter = ({ target, key, ctrlKey, metaKey }) => {
-    const typing = (target as Element).matches('textarea, select, input:not([type=checkbox], [type=range], [type=color])')
-    return !editor.choices.playing && !document.querySelector('dialog[open]') && (!typing || (key === 's' && (ctrlKey || metaKey)))
+    const typing = (target as Element).matches(
+      'textarea, select, input:not([type=checkbox], [type=range], [type=color])',
+    )
+    return (
+      !editor.choices.playing &&
+      !document.querySelector('dialog[open]') &&
+      (!typing || (key === 's' && (ctrlKey || metaKey)))
+    )
   }
   for (const key of new Set(commands.flatMap(({ keys = [] }) => keys))) {
     hotkeys([...new Set([key.replace('mod', 'ctrl'), key.replace('mod', 'command')])].join(), (event) => {
-      const command = commands.find((one) => one.keys?.includes(key) && isOffered(editor, one) && one.enabled?.(editor) !== false)
+      const command = commands.find(
+        (one) => one.keys?.includes(key) && isOffered(editor, one) && one.enabled?.(editor) !== false,
+      )
       if (command && key !== 'esc') event.preventDefault()
       command?.run(editor)
     })

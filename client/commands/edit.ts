@@ -1,4 +1,23 @@
-import { ArrowDownToLine, ArrowUpToLine, ClipboardPaste, Copy, CopyPlus, Dices, FlipHorizontal2, FlipVertical2, Magnet, PaintRoller, Redo2, RotateCw, Scissors, SquareSplitHorizontal, SquareSplitVertical, SquareX, Trash2, Undo2 } from 'lucide'
+import {
+  ArrowDownToLine,
+  ArrowUpToLine,
+  ClipboardPaste,
+  Copy,
+  CopyPlus,
+  Dices,
+  FlipHorizontal2,
+  FlipVertical2,
+  Magnet,
+  PaintRoller,
+  Redo2,
+  RotateCw,
+  Scissors,
+  SquareSplitHorizontal,
+  SquareSplitVertical,
+  SquareX,
+  Trash2,
+  Undo2,
+} from 'lucide'
 import { eachPainted } from '../../shared/level/cells.ts'
 import { allObjects, extentOf } from '../../shared/level/extent.ts'
 import { cellLayers } from '../../shared/level/layer.ts'
@@ -8,13 +27,23 @@ import { turnStamp, turnTile, type Turn } from '../../shared/painting/stamp.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
 import { mayChange, onCells, stampIn, takeStamp, turnCell } from '../tools/brush.ts'
-import { addCopies, onObjects, selectedObjects, selectObjects, updateObjects } from '../tools/object-selection.ts'
+import {
+  addCopies,
+  onObjects,
+  selectedObjects,
+  selectObjects,
+  updateObjects,
+} from '../tools/object-selection.ts'
 import { selectCells } from '../tools/selecting.ts'
 import { copy, erase, paste } from './clipboard.ts'
 import { editing, full, fullEditing, toggle, type Command } from './command.ts'
 
-const hasSelection = (editor: Editor) => (onObjects(editor) ? selectedObjects(editor).length > 0 : onCells(editor) && !!editor.choices.selection)
-const forObjects = { offered: (editor: Editor) => fullEditing(editor) && onObjects(editor), enabled: hasSelection }
+const hasSelection = (editor: Editor) =>
+  onObjects(editor) ? selectedObjects(editor).length > 0 : onCells(editor) && !!editor.choices.selection
+const forObjects = {
+  offered: (editor: Editor) => fullEditing(editor) && onObjects(editor),
+  enabled: hasSelection,
+}
 
 function travel(editor: Editor, way: 'undo' | 'redo'): void {
   editor.document.history[way]()
@@ -36,23 +65,34 @@ export function clear(editor: Editor): void {
 }
 
 function turn(editor: Editor, how: Turn): void {
-  if (!onObjects(editor) || editor.choices.tool === 'add-tile') return takeStamp(editor, turnStamp(stampIn(editor), how, turnCell(editor, how)))
+  if (!onObjects(editor) || editor.choices.tool === 'add-tile')
+    return takeStamp(editor, turnStamp(stampIn(editor), how, turnCell(editor, how)))
   if (!mayChange(editor)) return
   updateObjects(editor, ({ rotation, tile, points }) =>
     how === 'rotate'
       ? { rotation: (rotation + 90) % 360 }
-      : { tile: tile && turnTile(tile, how, editor.geometry), points: points?.map(({ x, y }) => (how === 'flipX' ? { x: -x, y } : { x, y: -y })) },
+      : {
+          tile: tile && turnTile(tile, how, editor.geometry),
+          points: points?.map(({ x, y }) => (how === 'flipX' ? { x: -x, y } : { x, y: -y })),
+        },
   )
 }
 
 function restack(editor: Editor, index: number): void {
   const { document, choices } = editor
-  if (mayChange(editor)) document.history.step(() => choices.objects.forEach((id) => document.moveObject(id, choices.layer, index)))
+  if (mayChange(editor))
+    document.history.step(() =>
+      choices.objects.forEach((id) => document.moveObject(id, choices.layer, index)),
+    )
 }
 
 function selectAll(editor: Editor): void {
   const { layer, level } = editor
-  if (layer?.type === 'object') selectObjects(editor, layer.objects.map(({ id }) => id))
+  if (layer?.type === 'object')
+    selectObjects(
+      editor,
+      layer.objects.map(({ id }) => id),
+    )
   else selectCells(editor, Area.ofRect(level.bounds ?? paintedNearby(editor)))
 }
 
@@ -69,28 +109,131 @@ function deselect(editor: Editor): void {
 }
 
 export const editCommands: Command[] = [
-  { id: 'undo', name: 'Undo', icon: Undo2, keys: ['mod+z'], offered: editing, enabled: ({ document }) => document.history.canUndo, run: (editor) => travel(editor, 'undo') },
-  { id: 'redo', name: 'Redo', icon: Redo2, keys: ['mod+shift+z', 'mod+y'], offered: editing, enabled: ({ document }) => document.history.canRedo, run: (editor) => travel(editor, 'redo') },
-  { id: 'cut', name: 'Cut', icon: Scissors, keys: ['mod+x'], offered: fullEditing, enabled: hasSelection, run: (editor) => Promise.all([copy(editor), Promise.resolve(erase(editor))]) },
+  {
+    id: 'undo',
+    name: 'Undo',
+    icon: Undo2,
+    keys: ['mod+z'],
+    offered: editing,
+    enabled: ({ document }) => document.history.canUndo,
+    run: (editor) => travel(editor, 'undo'),
+  },
+  {
+    id: 'redo',
+    name: 'Redo',
+    icon: Redo2,
+    keys: ['mod+shift+z', 'mod+y'],
+    offered: editing,
+    enabled: ({ document }) => document.history.canRedo,
+    run: (editor) => travel(editor, 'redo'),
+  },
+  {
+    id: 'cut',
+    name: 'Cut',
+    icon: Scissors,
+    keys: ['mod+x'],
+    offered: fullEditing,
+    enabled: hasSelection,
+    run: (editor) => Promise.all([copy(editor), Promise.resolve(erase(editor))]),
+  },
   { id: 'copy', name: 'Copy', icon: Copy, keys: ['mod+c'], offered: full, enabled: hasSelection, run: copy },
   { id: 'paste', name: 'Paste', icon: ClipboardPaste, keys: ['mod+v'], offered: fullEditing, run: paste },
-  { id: 'delete', name: 'Delete', icon: Trash2, keys: ['delete', 'backspace'], offered: fullEditing, enabled: hasSelection, run: erase },
-  { id: 'duplicate', name: 'Duplicate', icon: CopyPlus, keys: ['mod+d'], ...forObjects, run: (editor) => mayChange(editor) && addCopies(editor, selectedObjects(editor), { x: editor.level.tileHeight, y: editor.level.tileHeight }) },
-  { id: 'raise', name: 'Bring to front', icon: ArrowUpToLine, ...forObjects, run: (editor) => restack(editor, Infinity) },
-  { id: 'lower', name: 'Send to back', icon: ArrowDownToLine, ...forObjects, run: (editor) => restack(editor, 0) },
+  {
+    id: 'delete',
+    name: 'Delete',
+    icon: Trash2,
+    keys: ['delete', 'backspace'],
+    offered: fullEditing,
+    enabled: hasSelection,
+    run: erase,
+  },
+  {
+    id: 'duplicate',
+    name: 'Duplicate',
+    icon: CopyPlus,
+    keys: ['mod+d'],
+    ...forObjects,
+    run: (editor) =>
+      mayChange(editor) &&
+      addCopies(editor, selectedObjects(editor), { x: editor.level.tileHeight, y: editor.level.tileHeight }),
+  },
+  {
+    id: 'raise',
+    name: 'Bring to front',
+    icon: ArrowUpToLine,
+    ...forObjects,
+    run: (editor) => restack(editor, Infinity),
+  },
+  {
+    id: 'lower',
+    name: 'Send to back',
+    icon: ArrowDownToLine,
+    ...forObjects,
+    run: (editor) => restack(editor, 0),
+  },
   { id: 'select-all', name: 'Select all', keys: ['mod+a'], offered: fullEditing, run: selectAll },
   { id: 'deselect', name: 'Select nothing', icon: SquareX, keys: ['esc'], run: deselect },
-  { id: 'replace', name: 'Replace a tile everywhere…', offered: (editor) => fullEditing(editor) && onCells(editor), run: async (editor) => (await import('../dialogs/replace.ts')).replace(editor) },
+  {
+    id: 'replace',
+    name: 'Replace a tile everywhere…',
+    offered: (editor) => fullEditing(editor) && onCells(editor),
+    run: async (editor) => (await import('../dialogs/replace.ts')).replace(editor),
+  },
   { id: 'clear', name: 'Clear', icon: Trash2, offered: editing, run: clear },
 ]
 
 export const brushCommands: Command[] = [
-  { id: 'flip-x', name: 'Flip horizontally', icon: FlipHorizontal2, keys: ['x'], offered: fullEditing, run: (editor) => turn(editor, 'flipX') },
-  { id: 'flip-y', name: 'Flip vertically', icon: FlipVertical2, keys: ['y'], offered: fullEditing, run: (editor) => turn(editor, 'flipY') },
-  { id: 'rotate', name: 'Rotate', icon: RotateCw, keys: ['z'], offered: fullEditing, run: (editor) => turn(editor, 'rotate') },
+  {
+    id: 'flip-x',
+    name: 'Flip horizontally',
+    icon: FlipHorizontal2,
+    keys: ['x'],
+    offered: fullEditing,
+    run: (editor) => turn(editor, 'flipX'),
+  },
+  {
+    id: 'flip-y',
+    name: 'Flip vertically',
+    icon: FlipVertical2,
+    keys: ['y'],
+    offered: fullEditing,
+    run: (editor) => turn(editor, 'flipY'),
+  },
+  {
+    id: 'rotate',
+    name: 'Rotate',
+    icon: RotateCw,
+    keys: ['z'],
+    offered: fullEditing,
+    run: (editor) => turn(editor, 'rotate'),
+  },
   toggle('random', { id: 'random', name: 'Random tiles', icon: Dices, keys: ['d'], offered: fullEditing }),
-  toggle('filled', { id: 'filled', name: 'Filled shapes', icon: PaintRoller, keys: ['shift+f'], offered: editing }),
-  toggle('mirrorX', { id: 'mirror-x', name: 'Mirror left and right', icon: SquareSplitHorizontal, keys: ['shift+x'], offered: editing }),
-  toggle('mirrorY', { id: 'mirror-y', name: 'Mirror top and bottom', icon: SquareSplitVertical, keys: ['shift+y'], offered: editing }),
-  toggle('snap', { id: 'snap', name: 'Snap to the grid', icon: Magnet, keys: ['shift+s'], offered: fullEditing }),
+  toggle('filled', {
+    id: 'filled',
+    name: 'Filled shapes',
+    icon: PaintRoller,
+    keys: ['shift+f'],
+    offered: editing,
+  }),
+  toggle('mirrorX', {
+    id: 'mirror-x',
+    name: 'Mirror left and right',
+    icon: SquareSplitHorizontal,
+    keys: ['shift+x'],
+    offered: editing,
+  }),
+  toggle('mirrorY', {
+    id: 'mirror-y',
+    name: 'Mirror top and bottom',
+    icon: SquareSplitVertical,
+    keys: ['shift+y'],
+    offered: editing,
+  }),
+  toggle('snap', {
+    id: 'snap',
+    name: 'Snap to the grid',
+    icon: Magnet,
+    keys: ['shift+s'],
+    offered: fullEditing,
+  }),
 ]

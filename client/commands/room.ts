@@ -1,5 +1,21 @@
 import { html } from 'lit'
-import { Download, FileUp, Grid3x3, History, Languages, Link, Maximize, MessageCircle, Play, Save, Scaling, ScrollText, UserPlus, ZoomIn, ZoomOut } from 'lucide'
+import {
+  Download,
+  FileUp,
+  Grid3x3,
+  History,
+  Languages,
+  Link,
+  Maximize,
+  MessageCircle,
+  Play,
+  Save,
+  Scaling,
+  ScrollText,
+  UserPlus,
+  ZoomIn,
+  ZoomOut,
+} from 'lucide'
 import type { RoomStatus } from '../../shared/connection/protocol.ts'
 import { limits } from '../../shared/level/limits.ts'
 import { isValid } from '../../shared/level/problem.ts'
@@ -25,21 +41,28 @@ async function save(editor: Editor): Promise<void> {
   const reason = [...blocking, ...(file.error ? [file.error] : [])].map(tell).join(' ')
   editor.choose({
     highlighted: blocking.flatMap(({ cells }) => cells),
-    message: reason ? t('The level file was not written. {reason}', { reason }) : t('Map "{name}" saved. The file is {file}.', { name: editor.level.name, file: file.name ?? '' }),
+    message: reason
+      ? t('The level file was not written. {reason}', { reason })
+      : t('Map "{name}" saved. The file is {file}.', { name: editor.level.name, file: file.name ?? '' }),
   })
 }
 
 export function play(editor: Editor, playing: Choices['playing'] = 'play'): void {
   const blocking = editor.problems.filter(({ severity }) => severity === 'error')
   const joining = editor.people.others.some((other) => other.play)
-  if (editor.kit.board && !isValid(blocking) && !joining) return editor.choose({ highlighted: blocking.flatMap(({ cells }) => cells), message: blocking.map(tell).join(' ') })
+  if (editor.kit.board && !isValid(blocking) && !joining)
+    return editor.choose({
+      highlighted: blocking.flatMap(({ cells }) => cells),
+      message: blocking.map(tell).join(' '),
+    })
   editor.choose({ playing, version: undefined, message: '' })
 }
 
 async function goToCell(editor: Editor): Promise<void> {
   const cell = editor.geometry.cellAt(editor.camera.x, editor.camera.y)
   const range = { min: -limits.coordinate, max: limits.coordinate }
-  const body = () => html`${numberField(t('Column'), cell.x, (x) => (cell.x = x), range)}${numberField(t('Row'), cell.y, (y) => (cell.y = y), range)}`
+  const body = () =>
+    html`${numberField(t('Column'), cell.x, (x) => (cell.x = x), range)}${numberField(t('Row'), cell.y, (y) => (cell.y = y), range)}`
   if (!(await openDialog(t('Go to a cell'), body, { action: { name: t('Go'), run: () => true } }))) return
   editor.reveal(cell, true)
   editor.choose({ inspected: cell, highlighted: [cell] })
@@ -47,7 +70,9 @@ async function goToCell(editor: Editor): Promise<void> {
 
 function copyPlace(editor: Editor): void {
   const { x, y, zoom } = editor.camera
-  copyText(`${location.href.replace(/&.*/, '')}&at=${Math.round(x)},${Math.round(y)},${Number(zoom.toPrecision(3))}`)
+  copyText(
+    `${location.href.replace(/&.*/, '')}&at=${Math.round(x)},${Math.round(y)},${Number(zoom.toPrecision(3))}`,
+  )
   editor.say(t('Link copied.'))
 }
 
@@ -55,26 +80,70 @@ const panel = (id: Choices['panel'], command: Omit<Command, 'id' | 'run'>): Comm
   ...command,
   id,
   checked: ({ choices }) => choices.panel === id,
-  run: (editor) => editor.choose({ panel: editor.choices.panel === id ? 'map' : id, version: undefined, thread: undefined }),
+  run: (editor) =>
+    editor.choose({ panel: editor.choices.panel === id ? 'map' : id, version: undefined, thread: undefined }),
 })
 
 export const roomCommands: Command[] = [
   { id: 'save', name: 'Save', icon: Save, keys: ['mod+s'], offered: editing, run: save },
   { id: 'play', name: 'Play', icon: Play, keys: ['mod+enter'], run: (editor) => play(editor) },
-  { id: 'export', name: 'Export', icon: Download, keys: ['mod+e'], run: async (editor) => (await import('../dialogs/export.ts')).exportMap(editor) },
-  { id: 'share', name: 'Share', icon: UserPlus, enabled: online, run: async (editor) => (await import('../dialogs/share.ts')).share(editor) },
-  { id: 'update', name: 'Update from file…', icon: FileUp, offered: editing, enabled: online, run: async (editor) => (await import('../dialogs/update.ts')).updateFromFile(editor) },
-  { id: 'resize', name: 'Resize…', icon: Scaling, offered: (editor) => fullEditing(editor) || (editing(editor) && !!editor.kit.sides), run: async (editor) => (await import('../dialogs/resize.ts')).resize(editor) },
+  {
+    id: 'export',
+    name: 'Export',
+    icon: Download,
+    keys: ['mod+e'],
+    run: async (editor) => (await import('../dialogs/export.ts')).exportMap(editor),
+  },
+  {
+    id: 'share',
+    name: 'Share',
+    icon: UserPlus,
+    enabled: online,
+    run: async (editor) => (await import('../dialogs/share.ts')).share(editor),
+  },
+  {
+    id: 'update',
+    name: 'Update from file…',
+    icon: FileUp,
+    offered: editing,
+    enabled: online,
+    run: async (editor) => (await import('../dialogs/update.ts')).updateFromFile(editor),
+  },
+  {
+    id: 'resize',
+    name: 'Resize…',
+    icon: Scaling,
+    offered: (editor) => fullEditing(editor) || (editing(editor) && !!editor.kit.sides),
+    run: async (editor) => (await import('../dialogs/resize.ts')).resize(editor),
+  },
   panel('history', { name: 'History', icon: History }),
   panel('comments', { name: 'Comments', icon: MessageCircle }),
   panel('scripts', { name: 'Scripts', icon: ScrollText }),
 ]
 
 export const viewCommands: Command[] = [
-  { id: 'zoom-in', name: 'Zoom in', icon: ZoomIn, keys: ['=', 'mod+='], run: ({ camera }) => camera.zoomBy(Math.SQRT2) },
-  { id: 'zoom-out', name: 'Zoom out', icon: ZoomOut, keys: ['-', 'mod+-'], run: ({ camera }) => camera.zoomBy(Math.SQRT1_2) },
+  {
+    id: 'zoom-in',
+    name: 'Zoom in',
+    icon: ZoomIn,
+    keys: ['=', 'mod+='],
+    run: ({ camera }) => camera.zoomBy(Math.SQRT2),
+  },
+  {
+    id: 'zoom-out',
+    name: 'Zoom out',
+    icon: ZoomOut,
+    keys: ['-', 'mod+-'],
+    run: ({ camera }) => camera.zoomBy(Math.SQRT1_2),
+  },
   { id: 'fit', name: 'Fit the map', icon: Maximize, keys: ['0'], run: fitMap },
-  { id: 'actual', name: 'Actual size', keys: ['mod+0'], offered: full, run: ({ camera }) => camera.zoomBy(1 / camera.zoom) },
+  {
+    id: 'actual',
+    name: 'Actual size',
+    keys: ['mod+0'],
+    offered: full,
+    run: ({ camera }) => camera.zoomBy(1 / camera.zoom),
+  },
   { id: 'go-to', name: 'Go to a cell', keys: ['mod+g'], offered: full, run: goToCell },
   { id: 'place', name: 'Copy a link to this place', icon: Link, offered: full, run: copyPlace },
   toggle('grid', { id: 'grid', name: 'Grid lines', icon: Grid3x3, keys: ['g'] }),

@@ -21,15 +21,36 @@ const GESTURES: [Phrase, Phrase][] = [
 ]
 
 export const commandRow = (editor: Editor, command: Command, choose: () => void) =>
-  html`<button type="button" class="plain command" aria-pressed=${ifDefined(command.checked?.(editor))} ?disabled=${command.enabled?.(editor) === false} @click=${choose}>
-    <span class="grow">${t(command.name)}</span>${when(command.keys, () => html`<kbd>${shortcutOf(command)}</kbd>`)}
+  html`<button
+    type="button"
+    class="plain command"
+    aria-pressed=${ifDefined(command.checked?.(editor))}
+    ?disabled=${command.enabled?.(editor) === false}
+    @click=${choose}
+  >
+    <span class="grow">${t(command.name)}</span
+    >${when(command.keys, () => html`<kbd>${shortcutOf(command)}</kbd>`)}
   </button>`
 
 export function showHelp(groups: Groups): Promise<unknown> {
   const section = (name: Phrase, rows: [Phrase, string][]) =>
-    html`<section><h3>${t(name)}</h3>${rows.map(([what, how]) => html`<p class="row"><span class="grow">${t(what)}</span><kbd>${how}</kbd></p>`)}</section>`
-  const keyed = groups.map(({ name, list }) => section(name, list.filter(({ keys }) => keys).map((command) => [command.name, shortcutOf(command)!])))
-  const body = () => html`<div class="columns" tabindex="0">${keyed}${section('Mouse, touch and keys', GESTURES.map(([what, how]) => [what, t(how)]))}</div>`
+    html`<section>
+      <h3>${t(name)}</h3>
+      ${rows.map(([what, how]) => html`<p class="row"><span class="grow">${t(what)}</span><kbd>${how}</kbd></p>`)}
+    </section>`
+  const keyed = groups.map(({ name, list }) =>
+    section(
+      name,
+      list.filter(({ keys }) => keys).map((command) => [command.name, shortcutOf(command)!]),
+    ),
+  )
+  const body = () =>
+    html`<div class="columns" tabindex="0">
+      ${keyed}${section(
+        'Mouse, touch and keys',
+        GESTURES.map(([what, how]) => [what, t(how)]),
+      )}
+    </div>`
   return openDialog(t('Keyboard shortcuts'), body, { look: 'wide' })
 }
 
@@ -38,18 +59,28 @@ export async function showPalette(editor: Editor, groups: Groups): Promise<void>
   const found = () =>
     groups
       .flatMap(({ list }) => list)
-      .filter((command) => command.enabled?.(editor) !== false && `${t(command.name)} ${command.name}`.toLowerCase().includes(search.trim().toLowerCase()))
+      .filter(
+        (command) =>
+          command.enabled?.(editor) !== false &&
+          `${t(command.name)} ${command.name}`.toLowerCase().includes(search.trim().toLowerCase()),
+      )
   const chosen = await openDialog<Command>(t('Find a command'), ({ close }) => {
     const onKey = (event: KeyboardEvent) => {
       const stops = [...(event.currentTarget as Element).querySelectorAll<HTMLElement>('input, button')]
       const at = stops.indexOf(event.target as HTMLElement)
       if (event.key === 'Enter' && at === 0 && !event.isComposing) close(found()[0])
-      else if (event.key === 'ArrowDown' || event.key === 'ArrowUp') stops[at + (event.key === 'ArrowUp' ? -1 : 1)]?.focus()
+      else if (event.key === 'ArrowDown' || event.key === 'ArrowUp')
+        stops[at + (event.key === 'ArrowUp' ? -1 : 1)]?.focus()
       else return
       event.preventDefault()
     }
     return html`<div class="palette" @keydown=${onKey}>
-      <input autofocus aria-label=${t('Search')} placeholder=${t('Search')} @input=${(event: Event) => (search = valueOf(event))} />
+      <input
+        autofocus
+        aria-label=${t('Search')}
+        placeholder=${t('Search')}
+        @input=${(event: Event) => (search = valueOf(event))}
+      />
       <div>${found().map((command) => commandRow(editor, command, () => close(command)))}</div>
     </div>`
   })

@@ -8,12 +8,19 @@ import { download } from '../ui/files.ts'
 import { withProgress } from './progress.ts'
 
 export const confirmDraft = (problems: readonly Problem[]): Promise<boolean | undefined> =>
-  openDialog(t('The map is invalid'), () => html`${messageList(problems.filter(({ severity }) => severity === 'error'))}`, {
-    action: { name: t('Export draft'), run: () => true },
-  })
+  openDialog(
+    t('The map is invalid'),
+    () => html`${messageList(problems.filter(({ severity }) => severity === 'error'))}`,
+    {
+      action: { name: t('Export draft'), run: () => true },
+    },
+  )
 
 /** Saves what an export route sends. An invalid map goes only after the person agrees. */
-export async function downloadExport(send: (draft: boolean, signal: AbortSignal) => Promise<Response>, draft = false): Promise<void> {
+export async function downloadExport(
+  send: (draft: boolean, signal: AbortSignal) => Promise<Response>,
+  draft = false,
+): Promise<void> {
   try {
     const { headers, blob } = await withProgress(t('Exporting…'), async (signal) => {
       const response = await send(draft, signal)
@@ -21,8 +28,14 @@ export async function downloadExport(send: (draft: boolean, signal: AbortSignal)
     })
     const disposition = headers.get('Content-Disposition') ?? ''
     const encoded = /filename\*=UTF-8''(\S+)/.exec(disposition)?.[1]
-    download(encoded ? decodeURIComponent(encoded) : (/filename="?([^"]+)/.exec(disposition)?.[1] ?? 'map'), blob)
-    await showNotes(t('Exported, with these notes'), JSON.parse(decodeURIComponent(headers.get('Tileroom-Notes') ?? '[]')) as Message[])
+    download(
+      encoded ? decodeURIComponent(encoded) : (/filename="?([^"]+)/.exec(disposition)?.[1] ?? 'map'),
+      blob,
+    )
+    await showNotes(
+      t('Exported, with these notes'),
+      JSON.parse(decodeURIComponent(headers.get('Tileroom-Notes') ?? '[]')) as Message[],
+    )
   } catch (error) {
     if (!(error instanceof RequestError) || error.status !== 422) throw error
     if (await confirmDraft((error.body as { problems: Problem[] }).problems)) await downloadExport(send, true)

@@ -16,12 +16,25 @@ export async function exportMany(chosen: Shelved[]): Promise<void> {
   const body = () =>
     html`<p class="quiet">${t('Tank maps are named level_1, level_2 and so on, in this order.')}</p>
       <ol class="list">
-        ${order.map(({ name }, i) => html`<li class="row"><span class="grow">${i + 1}. ${name}</span>
-          ${iconButton(t('Move {name} up', { name }), ArrowUp, swap(i - 1), { disabled: i === 0 })}
-          ${iconButton(t('Move {name} down', { name }), ArrowDown, swap(i), { disabled: i === order.length - 1 })}</li>`)}
+        ${order.map(
+          ({ name }, i) =>
+            html`<li class="row">
+              <span class="grow">${i + 1}. ${name}</span>
+              ${iconButton(t('Move {name} up', { name }), ArrowUp, swap(i - 1), { disabled: i === 0 })}
+              ${iconButton(t('Move {name} down', { name }), ArrowDown, swap(i), { disabled: i === order.length - 1 })}
+            </li>`,
+        )}
       </ol>
-      ${selectField(t('Format'), format, formats.filter(({ writes }) => writes).map(({ id, name }) => [id, local(name)] as const), (id) => (format = id))}`
-  if (!(await openDialog(t('Export as one zip'), body, { action: { name: t('Export'), run: () => true } }))) return
+      ${selectField(
+        t('Format'),
+        format,
+        formats.filter(({ writes }) => writes).map(({ id, name }) => [id, local(name)] as const),
+        (id) => (format = id),
+      )}`
+  if (!(await openDialog(t('Export as one zip'), body, { action: { name: t('Export'), run: () => true } })))
+    return
   const rooms = order.map((room) => ({ id: room.id, key: strongestKey(room) }))
-  await downloadExport((draft, signal) => call('/export', undefined, { ...posting({ rooms, format, draft }), signal }))
+  await downloadExport((draft, signal) =>
+    call('/export', undefined, { ...posting({ rooms, format, draft }), signal }),
+  )
 }

@@ -13,12 +13,19 @@ import { exportOwnCopy } from './own-copy.ts'
 export async function exportMap(editor: Editor): Promise<void> {
   const { connection, level } = editor
   const online = connection.state === 'online'
-  const offered = formats.filter((format) => format.writes && (format.suits?.(level) ?? true) && (online || format.id === 'level'))
+  const offered = formats.filter(
+    (format) => format.writes && (format.suits?.(level) ?? true) && (online || format.id === 'level'),
+  )
   const exporters = scriptsOf(connection.doc).all.filter(({ kind }) => kind === 'exporter')
   let chosen = offered.find(({ id }) => id === localStorage.getItem('tileroom.format'))?.id ?? 'level'
   let scale = 1
   const choice = (id: string, name: string, hint: string) =>
-    html`<label class="row choice"><input type="radio" name="format" .checked=${chosen === id} @change=${() => (chosen = id)} /><span class="grow">${name}</span><small>${hint}</small></label>`
+    html`<label class="row choice"
+      ><input type="radio" name="format" .checked=${chosen === id} @change=${() => (chosen = id)} /><span
+        class="grow"
+        >${name}</span
+      ><small>${hint}</small></label
+    >`
   const body = () =>
     html`<div>
         ${offered.map(({ id, name, extensions }) => choice(id, local(name), `.${extensions[0]}`))}
@@ -30,11 +37,16 @@ export async function exportMap(editor: Editor): Promise<void> {
   const scripted = exporters.some(({ id }) => id === chosen)
   if (scripted || !online) {
     if (!isValid(editor.problems) && !(await confirmDraft(editor.problems))) return
-    return scripted ? (await import('../scripting/running.ts')).runWithForm(editor, chosen) : exportOwnCopy(editor)
+    return scripted
+      ? (await import('../scripting/running.ts')).runWithForm(editor, chosen)
+      : exportOwnCopy(editor)
   }
   localStorage.setItem('tileroom.format', chosen)
   await downloadExport(async (draft, signal) => {
     if (!connection.status?.failing) await connection.saved()
-    return connection.request(`/export?format=${chosen}${draft ? '&draft=1' : ''}${chosen === 'png' ? `&scale=${scale}` : ''}`, { signal })
+    return connection.request(
+      `/export?format=${chosen}${draft ? '&draft=1' : ''}${chosen === 'png' ? `&scale=${scale}` : ''}`,
+      { signal },
+    )
   })
 }

@@ -17,9 +17,17 @@ function answer(question: Message): Promise<string | undefined> {
   const keep = (given: string) => (value = given)
   const body = () =>
     choices
-      ? selectField(t('Map'), value, choices.map((choice) => [choice, choice] as const), keep)
-      : html`<p>${tell(question)}</p>${textField(option, value, keep, true)}`
-  return openDialog(choices ? t('Which map?') : t('One more thing'), body, { action: { name: t('Continue'), run: () => value } })
+      ? selectField(
+          t('Map'),
+          value,
+          choices.map((choice) => [choice, choice] as const),
+          keep,
+        )
+      : html`<p>${tell(question)}</p>
+          ${textField(option, value, keep, true)}`
+  return openDialog(choices ? t('Which map?') : t('One more thing'), body, {
+    action: { name: t('Continue'), run: () => value },
+  })
 }
 
 const askForMissing = (missing: string[]) =>
@@ -29,18 +37,27 @@ const askForMissing = (missing: string[]) =>
       if (picked.length) close(picked)
     }
     return html`<p>${t('The map uses these tilesets and pictures:')}</p>
-      <ul class="notes">${missing.slice(0, 50).map((path) => html`<li>${path}</li>`)}</ul>
+      <ul class="notes">
+        ${missing.slice(0, 50).map((path) => html`<li>${path}</li>`)}
+      </ul>
       <div class="actions">
         ${button(t('Go on with placeholders'), () => close('placeholders'))}
-        ${button(t('Add a folder'), add(true), { icon: FolderPlus })} ${button(t('Add files'), add(false), { icon: FilePlus, look: 'primary' })}
+        ${button(t('Add a folder'), add(true), { icon: FolderPlus })}
+        ${button(t('Add files'), add(false), { icon: FilePlus, look: 'primary' })}
       </div>`
   })
 
 /** Sends files to be read, and asks the person whatever the reader needs to know. Undefined if they give up. */
-export async function sendFiles<Result>(picked: Picked[], send: (form: FormData, signal: AbortSignal) => Promise<Result>): Promise<Result | undefined> {
+export async function sendFiles<Result>(
+  picked: Picked[],
+  send: (form: FormData, signal: AbortSignal) => Promise<Result>,
+): Promise<Result | undefined> {
   const options: Record<string, string> = { ask: '1' }
-  for (const files = [...picked]; files.length; ) {
-    enforce('importBytes', files.reduce((sum, { file }) => sum + file.size, 0))
+  for (const files = [...picked]; files.length;) {
+    enforce(
+      'importBytes',
+      files.reduce((sum, { file }) => sum + file.size, 0),
+    )
     const form = new FormData()
     for (const [name, value] of Object.entries(options)) form.set(name, value)
     for (const { path, file } of files) form.append('files', file, path)

@@ -10,7 +10,12 @@ import { when } from '../ui/view.ts'
 export async function startMap({ id, name: title, size, preset }: Template): Promise<void> {
   let name = local(title)
   const asked: { cols?: number; rows?: number } = {}
-  const create = async () => enter(await createRoom(posting({ template: id, name, ...(Object.keys(asked).length && { ...size, ...asked }) })))
+  const create = async () =>
+    enter(
+      await createRoom(
+        posting({ template: id, name, ...(Object.keys(asked).length && { ...size, ...asked }) }),
+      ),
+    )
   if (preset) return create()
   const side = { min: 1, max: limits.side }
   const body = () =>

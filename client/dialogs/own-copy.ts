@@ -11,8 +11,17 @@ import { download } from '../ui/files.ts'
 async function ownCopy({ document: { level }, pictures }: Editor) {
   const path = `${safeName(level.name)}.json`
   const source = (hash: string) => pictures.bytes(hash).catch(() => undefined)
-  const { files } = await write({ level, path, pictures: source, files: NO_FILES, options: {}, platform: {} as Platform })
-  return files.length > 1 ? { name: path.replace(/json$/, 'zip'), bytes: zip(files) } : { name: path, bytes: bytesOf(files[0]!.data) }
+  const { files } = await write({
+    level,
+    path,
+    pictures: source,
+    files: NO_FILES,
+    options: {},
+    platform: {} as Platform,
+  })
+  return files.length > 1
+    ? { name: path.replace(/json$/, 'zip'), bytes: zip(files) }
+    : { name: path, bytes: bytesOf(files[0]!.data) }
 }
 
 export async function exportOwnCopy(editor: Editor): Promise<void> {

@@ -6,7 +6,10 @@ import { button } from '../ui/view.ts'
 const PATIENCE_MILLISECONDS = 400
 
 /** Work that takes a while gets a dialog, and closing that cancels it. */
-export async function withProgress<Result>(title: string, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+export async function withProgress<Result>(
+  title: string,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   const cancel = new AbortController()
   const started = Date.now()
   let finish = () => {}
@@ -16,7 +19,9 @@ export async function withProgress<Result>(title: string, work: (signal: AbortSi
       finish = () => close(true)
       ticker ??= setInterval(update, 1000)
       return html`<progress aria-label=${title}></progress>
-        <p class="quiet">${t('{seconds} s so far', { seconds: Math.round((Date.now() - started) / 1000) })}</p>
+        <p class="quiet">
+          ${t('{seconds} s so far', { seconds: Math.round((Date.now() - started) / 1000) })}
+        </p>
         <div class="actions">${button(t('Cancel'), () => close())}</div>`
     }).then((done) => {
       clearInterval(ticker)

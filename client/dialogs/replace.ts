@@ -25,11 +25,20 @@ export function replace(editor: Editor): Promise<unknown> {
   let from: number | undefined
   let everyLayer = tiles
   const offer = (cell: number) =>
-    tiles ? tileButton(editor, cell, () => (from = cell), from === cell) : button(String(cell | 0), () => (from = cell), { pressed: from === cell })
+    tiles
+      ? tileButton(editor, cell, () => (from = cell), from === cell)
+      : button(String(cell | 0), () => (from = cell), { pressed: from === cell })
   const body = () =>
     html`<p>${t('Choose what to replace. It becomes what you have in hand.')}</p>
-      <div class="row"><div class="tiles grow">${[...used].sort((a, b) => a - b).slice(0, MOST_OFFERED).map(offer)}</div>
-        ${icon(ArrowRight)}${tiles ? tileImage(editor, to) : String(to | 0)}</div>
+      <div class="row">
+        <div class="tiles grow">
+          ${[...used]
+            .sort((a, b) => a - b)
+            .slice(0, MOST_OFFERED)
+            .map(offer)}
+        </div>
+        ${icon(ArrowRight)}${tiles ? tileImage(editor, to) : String(to | 0)}
+      </div>
       ${when(tiles, () => checkField(t('In every layer'), everyLayer, (on) => (everyLayer = on)))}`
   const run = () =>
     document.history.step(() => {
@@ -45,5 +54,7 @@ export function replace(editor: Editor): Promise<unknown> {
         for (const [value, area] of areas) document.paintRuns(id, area.runs(value))
       }
     })
-  return openDialog(t('Replace a tile everywhere…'), body, { action: { name: t('Replace'), run, disabled: () => from === undefined } })
+  return openDialog(t('Replace a tile everywhere…'), body, {
+    action: { name: t('Replace'), run, disabled: () => from === undefined },
+  })
 }

@@ -7,7 +7,17 @@ import { openDialog } from '../ui/dialog.ts'
 import { checkField, numberField } from '../ui/fields.ts'
 import { button, when } from '../ui/view.ts'
 
-const ANCHORS = ['Top left', 'Top', 'Top right', 'Left', 'Centre', 'Right', 'Bottom left', 'Bottom', 'Bottom right'] as const
+const ANCHORS = [
+  'Top left',
+  'Top',
+  'Top right',
+  'Left',
+  'Centre',
+  'Right',
+  'Bottom left',
+  'Bottom',
+  'Bottom right',
+] as const
 
 export function resize(editor: Editor): Promise<unknown> {
   const { level, kit, document, connection } = editor
@@ -17,12 +27,21 @@ export function resize(editor: Editor): Promise<unknown> {
   let [anchor, infinite] = [0, !level.bounds]
   const body = () =>
     html`${when(!kit.board, () => checkField(t('Infinite'), infinite, (on) => (infinite = on)))}
-    ${when(!infinite, () => html`${numberField(t('Columns'), width, (value) => (width = value), range)}
-      ${numberField(t('Rows'), height, (value) => (height = value), range)}
-      <div class="field"><span>${t('Anchor')}</span>
-        <div class="anchors">${ANCHORS.map((name, i) => button(t(name), () => (anchor = i), { look: 'bare', pressed: anchor === i }))}</div>
-      </div>
-      <p class="quiet">${t('Cells outside the new size are kept, and come back if the map grows again.')}</p>`)}`
+    ${when(
+      !infinite,
+      () =>
+        html`${numberField(t('Columns'), width, (value) => (width = value), range)}
+          ${numberField(t('Rows'), height, (value) => (height = value), range)}
+          <div class="field">
+            <span>${t('Anchor')}</span>
+            <div class="anchors">
+              ${ANCHORS.map((name, i) => button(t(name), () => (anchor = i), { look: 'bare', pressed: anchor === i }))}
+            </div>
+          </div>
+          <p class="quiet">
+            ${t('Cells outside the new size are kept, and come back if the map grows again.')}
+          </p>`,
+    )}`
   function run() {
     const x = from.x + Math.trunc(((from.width - width) * (anchor % 3)) / 2)
     const y = from.y + Math.trunc(((from.height - height) * Math.floor(anchor / 3)) / 2)

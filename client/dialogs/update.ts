@@ -13,6 +13,9 @@ export async function updateFromFile(editor: Editor): Promise<void> {
     return comparison
   })
   if (!merged) return
-  editor.choose({ message: t('Changes merged: {count}.', { count: merged.changes }), highlighted: merged.conflicts.flatMap(({ cells }) => cells) })
+  editor.choose({
+    message: t('Changes merged: {count}.', { count: merged.changes }),
+    highlighted: merged.conflicts.flatMap(({ cells }) => cells),
+  })
   await showNotes(t("Conflicts, in which the room's side stayed"), merged.conflicts)
 }

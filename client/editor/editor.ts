@@ -65,7 +65,11 @@ export class Editor {
     localCopy.changed.on(() => this.changed.emit())
     this.people.changed.on(() => this.changed.emit())
     const [first] = this.level.tilesets
-    if (first) this.choose({ slot: first.slot, stamp: stampOf(tileCell(first.slot, first.sheet ? 0 : (first.tiles[0]?.id ?? 0))) })
+    if (first)
+      this.choose({
+        slot: first.slot,
+        stamp: stampOf(tileCell(first.slot, first.sheet ? 0 : (first.tiles[0]?.id ?? 0))),
+      })
     this.choices.grid = !!this.kit.board
     this.settle()
     this.check()
@@ -101,7 +105,9 @@ export class Editor {
   /** The built-in rules are checked here as people paint. A room's own rules are run by the server. */
   get problems(): Problem[] {
     const reported = this.connection.status?.problems ?? []
-    return this.ownProblems ? [...this.ownProblems, ...reported.filter(({ code, place }) => code === 'script-rule' || place?.file)] : reported
+    return this.ownProblems
+      ? [...this.ownProblems, ...reported.filter(({ code, place }) => code === 'script-rule' || place?.file)]
+      : reported
   }
 
   readonly shows = (layer: Layer): boolean => this.choices.shown.get(layer.id) ?? layer.visible
@@ -121,7 +127,8 @@ export class Editor {
     const { camera, geometry } = this
     const centre = centreOf(geometry, cell)
     const small = geometry.width * camera.zoom < 8
-    if (always || small || !contains(grow(camera.seen, -geometry.height / 2), centre.x, centre.y)) camera.look(centre, small ? 32 / geometry.width : camera.zoom)
+    if (always || small || !contains(grow(camera.seen, -geometry.height / 2), centre.x, centre.y))
+      camera.look(centre, small ? 32 / geometry.width : camera.zoom)
   }
 
   private loadArt(): void {
@@ -136,7 +143,12 @@ export class Editor {
   private settle(): void {
     const { choices, level } = this
     const layers = allLayers(level)
-    if (!this.layer) choices.layer = (layers.find((layer) => (layer.type === 'tile' || layer.type === 'value') && layer.visible) ?? layers[0])?.id ?? ''
+    if (!this.layer)
+      choices.layer =
+        (
+          layers.find((layer) => (layer.type === 'tile' || layer.type === 'value') && layer.visible) ??
+          layers[0]
+        )?.id ?? ''
     if (!tilesetAt(level, choices.slot)) choices.slot = level.tilesets[0]?.slot ?? 0
     this.loadArt()
     this.changed.emit()

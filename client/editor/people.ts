@@ -6,14 +6,39 @@ import { t } from '../locales/language.ts'
 import { Signal, throttled } from '../ui/signal.ts'
 
 /** White text is readable on each. */
-export const COLOURS = ['#d1383d', '#c2500a', '#8a6a00', '#23803f', '#0b7d80', '#1a6fd1', '#6b4fd8', '#b8309b']
-const ANIMALS = ['Otter', 'Fox', 'Panda', 'Heron', 'Lynx', 'Koala', 'Gecko', 'Puffin', 'Badger', 'Whale', 'Robin', 'Yak'] as const
+export const COLOURS = [
+  '#d1383d',
+  '#c2500a',
+  '#8a6a00',
+  '#23803f',
+  '#0b7d80',
+  '#1a6fd1',
+  '#6b4fd8',
+  '#b8309b',
+]
+const ANIMALS = [
+  'Otter',
+  'Fox',
+  'Panda',
+  'Heron',
+  'Lynx',
+  'Koala',
+  'Gecko',
+  'Puffin',
+  'Badger',
+  'Whale',
+  'Robin',
+  'Yak',
+] as const
 const STORED = 'tileroom.me'
 
 const identitySchema = z.object({
   /** The same in every tab of one browser. */
   person: z.catch(z.string(), ''),
-  name: z.pipe(z.string(), z.transform((name) => name.slice(0, 40))),
+  name: z.pipe(
+    z.string(),
+    z.transform((name) => name.slice(0, 40)),
+  ),
   colour: z.catch(z.enum(COLOURS), COLOURS[5]!),
 })
 
@@ -84,7 +109,9 @@ export class People {
     })
     if (!this.chosen) this.standOut()
     this.moved.emit()
-    const roll = JSON.stringify(this.others.map(({ client, name, colour, play }) => [client, name, colour, !!play]))
+    const roll = JSON.stringify(
+      this.others.map(({ client, name, colour, play }) => [client, name, colour, !!play]),
+    )
     if (roll !== this.roll) this.changed.emit()
     this.roll = roll
   }
@@ -93,7 +120,14 @@ export class People {
   private standOut(): void {
     this.chosen = true
     const free = (values: readonly string[], key: 'name' | 'colour') =>
-      [this.me[key], ...values].find((value) => this.others.every((other) => other[key] !== value)) ?? this.me[key]
-    this.rename({ name: free(ANIMALS.map((animal) => t(animal)), 'name'), colour: free(COLOURS, 'colour') })
+      [this.me[key], ...values].find((value) => this.others.every((other) => other[key] !== value)) ??
+      this.me[key]
+    this.rename({
+      name: free(
+        ANIMALS.map((animal) => t(animal)),
+        'name',
+      ),
+      colour: free(COLOURS, 'colour'),
+    })
   }
 }

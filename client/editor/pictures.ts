@@ -6,7 +6,8 @@ import { json } from '../api.ts'
 import { copyName } from '../shelf.ts'
 
 export const graphics: Graphics = {
-  context: (width, height) => Object.assign(document.createElement('canvas'), { width, height }).getContext('2d')!,
+  context: (width, height) =>
+    Object.assign(document.createElement('canvas'), { width, height }).getContext('2d')!,
   decode: (bytes) => createImageBitmap(new Blob([bytes as Uint8Array<ArrayBuffer>])),
 }
 
@@ -21,14 +22,18 @@ export class Pictures {
 
   readonly bytes = async (hash: string): Promise<Uint8Array> => {
     const kept = this.held.get(hash) ?? (await get<Uint8Array>(hash, this.store).catch(() => undefined))
-    const bytes = kept ?? new Uint8Array(await (await this.connection.request(`/pictures/${hash}`)).arrayBuffer())
+    const bytes =
+      kept ?? new Uint8Array(await (await this.connection.request(`/pictures/${hash}`)).arrayBuffer())
     if (!kept) set(hash, bytes, this.store).catch(() => {})
     this.held.set(hash, bytes)
     return bytes
   }
 
   async upload(path: string, body: Blob): Promise<Picture> {
-    return { ...(await json<Omit<Picture, 'path'>>(this.connection.request('/pictures', { method: 'POST', body }))), path }
+    return {
+      ...(await json<Omit<Picture, 'path'>>(this.connection.request('/pictures', { method: 'POST', body }))),
+      path,
+    }
   }
 
   async takeSlot(): Promise<number> {

@@ -5,7 +5,18 @@ import { t } from '../locales/language.ts'
 import { button, icon, when } from '../ui/view.ts'
 
 /** Up, right, down and left, then fire. */
-const CONTROLS: Record<string, number> = { ArrowUp: 0, KeyW: 0, ArrowRight: 1, KeyD: 1, ArrowDown: 2, KeyS: 2, ArrowLeft: 3, KeyA: 3, Space: 4, KeyJ: 4 }
+const CONTROLS: Record<string, number> = {
+  ArrowUp: 0,
+  KeyW: 0,
+  ArrowRight: 1,
+  KeyD: 1,
+  ArrowDown: 2,
+  KeyS: 2,
+  ArrowLeft: 3,
+  KeyA: 3,
+  Space: 4,
+  KeyJ: 4,
+}
 export const FIRE = 4
 
 /** What every play mode has: Escape to leave, and its entry in this person's presence going with it. */
@@ -16,7 +27,10 @@ export class PlayMode extends EditorView {
   override connectedCallback(): void {
     super.connectedCallback()
     ;(document.activeElement as HTMLElement | null)?.blur()
-    this.listen('keydown', (event) => event.key === 'Escape' && !document.querySelector('dialog[open]') && this.leave())
+    this.listen(
+      'keydown',
+      (event) => event.key === 'Escape' && !document.querySelector('dialog[open]') && this.leave(),
+    )
     this.until(() => this.editor.people.set({ play: undefined }, true))
   }
 
@@ -33,13 +47,22 @@ export class PlayMode extends EditorView {
   protected readKeys(): void {
     const key = (event: KeyboardEvent) => {
       const control = CONTROLS[event.code]
-      if (control === undefined || event.ctrlKey || event.metaKey || (event.target as Element).matches('input, select')) return
+      if (
+        control === undefined ||
+        event.ctrlKey ||
+        event.metaKey ||
+        (event.target as Element).matches('input, select')
+      )
+        return
       event.preventDefault()
       if (!event.repeat) this.hold(control, event.type === 'keydown')
     }
     this.listen('keydown', key)
     this.listen('keyup', key)
-    this.listen('blur', ({ target }) => target === window && this.held.forEach((control) => this.hold(control, false)))
+    this.listen(
+      'blur',
+      ({ target }) => target === window && this.held.forEach((control) => this.hold(control, false)),
+    )
   }
 
   /** Calls `frame` with the seconds that have passed, for as long as the mode is open. */
@@ -56,10 +79,22 @@ export class PlayMode extends EditorView {
 
   protected touchPad(fires: boolean) {
     const key = (control: number, name: string, shape: typeof X, area: string) =>
-      html`<button type="button" class=${area} .style=${`grid-area:${area}`} aria-label=${name} @contextmenu=${(event: Event) => event.preventDefault()}
-        @pointerdown=${() => this.hold(control, true)} @pointerup=${() => this.hold(control, false)} @pointercancel=${() => this.hold(control, false)}>${icon(shape)}</button>`
+      html`<button
+        type="button"
+        class=${area}
+        .style=${`grid-area:${area}`}
+        aria-label=${name}
+        @contextmenu=${(event: Event) => event.preventDefault()}
+        @pointerdown=${() => this.hold(control, true)}
+        @pointerup=${() => this.hold(control, false)}
+        @pointercancel=${() => this.hold(control, false)}
+      >
+        ${icon(shape)}
+      </button>`
     return html`<div class="pad-controls">
-      <div class="cross">${key(0, t('Up'), ArrowUp, 'up')}${key(1, t('Right'), ArrowRight, 'right')}${key(2, t('Down'), ArrowDown, 'down')}${key(3, t('Left'), ArrowLeft, 'left')}</div>
+      <div class="cross">
+        ${key(0, t('Up'), ArrowUp, 'up')}${key(1, t('Right'), ArrowRight, 'right')}${key(2, t('Down'), ArrowDown, 'down')}${key(3, t('Left'), ArrowLeft, 'left')}
+      </div>
       ${when(fires, () => key(FIRE, t('Fire'), Crosshair, 'fire'))}
     </div>`
   }

@@ -1,5 +1,12 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit'
-import { describe, fill, type Language, type Message, type Params, type Text } from '../../shared/messages/message.ts'
+import {
+  describe,
+  fill,
+  type Language,
+  type Message,
+  type Params,
+  type Text,
+} from '../../shared/messages/message.ts'
 import chinese from './chinese.json'
 
 const STORED = 'tileroom.language'
@@ -23,7 +30,8 @@ export const local = (text: Text): string => text[current]
 /** The English of something that the page says. One with no translation fails to compile. */
 export type Phrase = keyof typeof chinese
 
-export const t = (english: Phrase, params?: Params): string => fill(current === 'zh' ? chinese[english] : english, params)
+export const t = (english: Phrase, params?: Params): string =>
+  fill(current === 'zh' ? chinese[english] : english, params)
 
 export const tell = (message: Message): string => describe(message, current)
 

@@ -56,12 +56,18 @@ export class HomePage extends View {
         ${button(t('Import'), async () => importFiles(await pickFiles()), { icon: Upload, look: 'primary' })}
       </header>
       <main>
-        <p class="lead">${t('Draw tile maps together, from a link. Drop a Tiled, LDtk, Excel or level file anywhere to open it.')}</p>
+        <p class="lead">
+          ${t('Draw tile maps together, from a link. Drop a Tiled, LDtk, Excel or level file anywhere to open it.')}
+        </p>
         ${when(maps.length, () => html`<map-list .maps=${maps} ?host=${!!hosted} @changed=${() => this.refresh()}></map-list>`)}
         <h2>${t('New map')}</h2>
-        <ul class="cards">${templates.filter(({ preset }) => !preset).map((template) => this.templateCard(template))}</ul>
+        <ul class="cards">
+          ${templates.filter(({ preset }) => !preset).map((template) => this.templateCard(template))}
+        </ul>
         <h2>${t('Ready-made levels')}</h2>
-        <ul class="cards">${templates.filter(({ preset }) => preset).map((template) => this.templateCard(template))}</ul>
+        <ul class="cards">
+          ${templates.filter(({ preset }) => preset).map((template) => this.templateCard(template))}
+        </ul>
         ${when(hosted, () => this.hostLists(hosted!))}
       </main>
       ${when(this.dropping, () => html`<div class="drop">${icon(Upload)}${t('Drop files, a folder or a zip')}</div>`)}`
@@ -85,23 +91,44 @@ export class HomePage extends View {
     }
     const remove = async ({ name, room }: Hosted['files'][number]) => {
       const owner = rooms.find(({ id }) => id === room)?.keys.owner
-      const text = owner ? t('The room and its level file are deleted for everyone. Whoever runs the server can restore it for 30 days.') : t('The file is deleted for good.')
+      const text = owner
+        ? t(
+            'The room and its level file are deleted for everyone. Whoever runs the server can restore it for 30 days.',
+          )
+        : t('The file is deleted for good.')
       if (!(await confirm(t('Delete {name}', { name }), text, t('Delete')))) return
-      await (owner ? call(`/rooms/${room}`, owner, { method: 'DELETE' }) : act(`/files/${encodeURIComponent(name)}`, 'DELETE'))
+      await (owner
+        ? call(`/rooms/${room}`, owner, { method: 'DELETE' })
+        : act(`/files/${encodeURIComponent(name)}`, 'DELETE'))
       await this.refresh()
     }
     const deleted = rooms.filter(({ deletedAt }) => deletedAt)
     return html`<h2>${t('Files in the levels folder')}</h2>
       <ul class="list boxed">
-        ${files.map((file) => html`<li class="row">${button(file.name, () => open(file.name), { icon: FileJson, look: 'plain grow' })}
-          ${iconButton(t('Delete {name}', file as { name: string }), Trash2, () => remove(file))}</li>`)}
+        ${files.map(
+          (file) =>
+            html`<li class="row">
+              ${button(file.name, () => open(file.name), { icon: FileJson, look: 'plain grow' })}
+              ${iconButton(t('Delete {name}', file as { name: string }), Trash2, () => remove(file))}
+            </li>`,
+        )}
         ${when(!files.length, () => html`<li class="quiet">${t('None yet.')}</li>`)}
       </ul>
-      ${when(deleted.length, () => html`<h2>${t('Deleted in the last 30 days')}</h2>
-        <ul class="list boxed">
-          ${deleted.map(({ id, name, deletedAt }) => html`<li class="row"><span class="grow">${name}</span><small>${timeText(deletedAt!)}</small>
-            ${button(t('Restore'), () => act(`/rooms/${id}/restore`, 'POST').then(() => this.refresh()), { icon: Undo2 })}</li>`)}
-        </ul>`)}`
+      ${when(
+        deleted.length,
+        () =>
+          html`<h2>${t('Deleted in the last 30 days')}</h2>
+            <ul class="list boxed">
+              ${deleted.map(
+                ({ id, name, deletedAt }) =>
+                  html`<li class="row">
+                    <span class="grow">${name}</span
+                    ><small>${timeText(deletedAt!)}</small>
+                    ${button(t('Restore'), () => act(`/rooms/${id}/restore`, 'POST').then(() => this.refresh()), { icon: Undo2 })}
+                  </li>`,
+              )}
+            </ul>`,
+      )}`
   }
 
   private async refresh(): Promise<void> {

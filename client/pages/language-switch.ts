@@ -4,4 +4,5 @@ import { button } from '../ui/view.ts'
 
 export const switchLanguage = (): void => setLanguage(language() === 'en' ? 'zh' : 'en')
 
-export const languageSwitch = () => button(language() === 'en' ? '中文' : 'English', switchLanguage, { icon: Languages, look: 'plain' })
+export const languageSwitch = () =>
+  button(language() === 'en' ? '中文' : 'English', switchLanguage, { icon: Languages, look: 'plain' })

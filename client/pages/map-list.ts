@@ -31,34 +31,68 @@ export class MapList extends View {
   override render() {
     const shown = this.maps
       .filter(({ name }) => name.toLowerCase().includes(this.search.trim().toLowerCase()))
-      .sort((a, b) => (this.byName ? a.name.localeCompare(b.name, undefined, { numeric: true }) : b.updatedAt - a.updatedAt))
+      .sort((a, b) =>
+        this.byName ? a.name.localeCompare(b.name, undefined, { numeric: true }) : b.updatedAt - a.updatedAt,
+      )
     const chosen = this.chosen.flatMap((id) => this.maps.filter((map) => map.id === id))
     return html`<div class="heading">
         <h2>${this.host ? t('Every map on this server') : t('Your maps')}</h2>
         ${when(chosen.length, () => button(t('Export {count} as a zip', { count: chosen.length }), () => exportMany(chosen), { icon: Download, look: 'primary' }))}
-        <input type="search" aria-label=${t('Search')} placeholder=${t('Search')} @input=${(event: Event) => (this.search = valueOf(event))} />
-        ${select(t('Sort'), this.byName, [[false, t('Last edited')], [true, t('Name')]], (byName) => (this.byName = byName))}
+        <input
+          type="search"
+          aria-label=${t('Search')}
+          placeholder=${t('Search')}
+          @input=${(event: Event) => (this.search = valueOf(event))}
+        />
+        ${select(
+          t('Sort'),
+          this.byName,
+          [
+            [false, t('Last edited')],
+            [true, t('Name')],
+          ],
+          (byName) => (this.byName = byName),
+        )}
       </div>
-      <ul class="cards">${repeat(shown, ({ id }) => id, (map) => this.card(map))}</ul>
+      <ul class="cards">
+        ${repeat(
+          shown,
+          ({ id }) => id,
+          (map) => this.card(map),
+        )}
+      </ul>
       ${when(!shown.length, () => html`<p class="quiet">${t('Nothing matches.')}</p>`)}`
   }
 
   private card(map: Listed) {
     const { id, keys, gone } = map
     const name = map.name || t('Untitled')
-    const toggle = () => (this.chosen = this.chosen.includes(id) ? this.chosen.filter((other) => other !== id) : [...this.chosen, id])
+    const toggle = () =>
+      (this.chosen = this.chosen.includes(id)
+        ? this.chosen.filter((other) => other !== id)
+        : [...this.chosen, id])
     const copyOwnerLink = () => {
       copyText(`${location.origin}/r/${id}#${keys.owner}`)
       toast(t('Link copied.'))
     }
     return html`<li class="card">
       <a href=${addressOf(map)} @click=${() => shelve(id, map)}>
-        <span class="picture">${when(!gone, () => html`<img alt="" loading="lazy" src="/api/rooms/${id}/thumbnail?key=${strongestKey(map)}" />`)}</span>
+        <span class="picture"
+          >${when(!gone, () => html`<img alt="" loading="lazy" src="/api/rooms/${id}/thumbnail?key=${strongestKey(map)}" />`)}</span
+        >
         <strong>${name}</strong>
-        <small>${gone ? t('No longer on the server') : timeText(map.updatedAt)}${keys.edit ?? keys.owner ? '' : ` · ${t('View only')}`}</small>
+        <small
+          >${gone ? t('No longer on the server') : timeText(map.updatedAt)}${(keys.edit ?? keys.owner) ? '' : ` · ${t('View only')}`}</small
+        >
       </a>
       <div class="row">
-        <input type="checkbox" aria-label=${t('Select {name}', { name })} ?disabled=${gone} .checked=${this.chosen.includes(id)} @change=${toggle} />
+        <input
+          type="checkbox"
+          aria-label=${t('Select {name}', { name })}
+          ?disabled=${gone}
+          .checked=${this.chosen.includes(id)}
+          @change=${toggle}
+        />
         <span class="grow"></span>
         ${when(this.host, () => iconButton(t('Copy the owner link of {name}', { name }), Crown, copyOwnerLink))}
         ${iconButton(t('Duplicate {name}', { name }), Copy, () => this.duplicate(map), { disabled: gone })}
@@ -68,16 +102,30 @@ export class MapList extends View {
   }
 
   private async duplicate(map: Listed): Promise<void> {
-    await createRoom(posting({ copyOf: { id: map.id, key: strongestKey(map) }, name: t('{name} copy', { name: map.name.slice(0, 150) }) }))
+    await createRoom(
+      posting({
+        copyOf: { id: map.id, key: strongestKey(map) },
+        name: t('{name} copy', { name: map.name.slice(0, 150) }),
+      }),
+    )
     this.dispatchEvent(new Event('changed'))
   }
 
   private async discard({ id, keys, gone }: Listed, name: string): Promise<void> {
     const owned = keys.owner && !gone
     const text = owned
-      ? t('The room and its level file are deleted for everyone. Whoever runs the server can restore it for 30 days.')
+      ? t(
+          'The room and its level file are deleted for everyone. Whoever runs the server can restore it for 30 days.',
+        )
       : t('This browser forgets the link and its own copy. Nothing changes for anyone else.')
-    if (!(await confirm(owned ? t('Delete {name}', { name }) : t('Forget {name}', { name }), text, owned ? t('Delete') : t('Forget')))) return
+    if (
+      !(await confirm(
+        owned ? t('Delete {name}', { name }) : t('Forget {name}', { name }),
+        text,
+        owned ? t('Delete') : t('Forget'),
+      ))
+    )
+      return
     try {
       if (owned) await call(`/rooms/${id}`, keys.owner, { method: 'DELETE' })
     } catch (error) {

@@ -19,14 +19,19 @@ import '../panels/comments-panel.ts'
 import '../panels/palette-panel.ts'
 import '../panels/problems-panel.ts'
 import { shelve, shelved } from '../shelf.ts'
-import { currentTool } from '../tools/tools.ts'
+import { currentTool, takeTool, tools } from '../tools/tools.ts'
 import { textOfFailure } from '../ui/toast.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 import './status-bar.ts'
 import './top-bar.ts'
 
 const ownCopy = () => import('../dialogs/own-copy.ts')
-const fullPanels = () => Promise.all([import('../panels/layers-panel.ts'), import('../panels/objects-panel.ts'), import('../panels/properties-panel.ts')])
+const fullPanels = () =>
+  Promise.all([
+    import('../panels/layers-panel.ts'),
+    import('../panels/objects-panel.ts'),
+    import('../panels/properties-panel.ts'),
+  ])
 
 @customElement('room-page')
 export class RoomPage extends EditorView {
@@ -42,8 +47,10 @@ export class RoomPage extends EditorView {
     return html`<top-bar .editor=${editor}></top-bar>
       <nav aria-label=${t('Tools')} ?hidden=${!editable}>
         ${toolCommands.map((command) => commandButton(editor, command))}
-        <hr />${commandButton(editor, 'undo')}${commandButton(editor, 'redo')}${when(kit.board, () => html`${commandButton(editor, 'clear')}`)}
-        <hr />${options.map((id) => commandButton(editor, id))}
+        <hr />
+        ${commandButton(editor, 'undo')}${commandButton(editor, 'redo')}${when(kit.board, () => html`${commandButton(editor, 'clear')}`)}
+        <hr />
+        ${options.map((id) => commandButton(editor, id))}
       </nav>
       <main>
         <map-canvas .editor=${editor}></map-canvas><mini-map .editor=${editor}></mini-map>
@@ -58,16 +65,36 @@ export class RoomPage extends EditorView {
     const { editor } = this
     const { panel } = editor.choices
     if (panel === 'map') {
-      return html`${when(editor.mayEdit, () => html`<palette-panel .editor=${editor}></palette-panel>`)}<problems-panel .editor=${editor}></problems-panel>
-      ${when(!editor.kit.board, () => html`<layers-panel .editor=${editor}></layers-panel><objects-panel .editor=${editor}></objects-panel><properties-panel .editor=${editor}></properties-panel>`)}`
+      return html`${when(editor.mayEdit, () => html`<palette-panel .editor=${editor}></palette-panel>`)}<problems-panel
+          .editor=${editor}
+        ></problems-panel>
+        ${when(!editor.kit.board, () => html`<layers-panel .editor=${editor}></layers-panel><objects-panel .editor=${editor}></objects-panel><properties-panel .editor=${editor}></properties-panel>`)}`
     }
     const { title, content } = {
-      comments: { title: t('Comments'), content: () => html`<comments-panel .editor=${editor}></comments-panel>` },
-      history: { title: t('History'), content: () => import('../panels/history-panel.ts').then(() => html`<history-panel .editor=${editor}></history-panel>`) },
-      scripts: { title: t('Scripts'), content: () => import('../scripting/scripts-panel.ts').then(() => html`<scripts-panel .editor=${editor}></scripts-panel>`) },
+      comments: {
+        title: t('Comments'),
+        content: () => html`<comments-panel .editor=${editor}></comments-panel>`,
+      },
+      history: {
+        title: t('History'),
+        content: () =>
+          import('../panels/history-panel.ts').then(
+            () => html`<history-panel .editor=${editor}></history-panel>`,
+          ),
+      },
+      scripts: {
+        title: t('Scripts'),
+        content: () =>
+          import('../scripting/scripts-panel.ts').then(
+            () => html`<scripts-panel .editor=${editor}></scripts-panel>`,
+          ),
+      },
     }[panel]
     return html`<div class="drawer">
-      <div class="row"><h2 class="grow">${title}</h2>${iconButton(t('Close'), X, () => editor.choose({ panel: 'map', version: undefined, thread: undefined, message: '' }))}</div>
+      <div class="row">
+        <h2 class="grow">${title}</h2>
+        ${iconButton(t('Close'), X, () => editor.choose({ panel: 'map', version: undefined, thread: undefined, message: '' }))}
+      </div>
       ${guard([panel], () => until(content()))}
     </div>`
   }
@@ -75,29 +102,55 @@ export class RoomPage extends EditorView {
   private banners() {
     const { editor } = this
     const { connection, choices, people } = editor
-    const banner = (text: string, ...actions: unknown[]) => html`<div class="banner" role="status"><span>${text}</span>${actions}</div>`
+    const banner = (text: string, ...actions: unknown[]) =>
+      html`<div class="banner" role="status"><span>${text}</span>${actions}</div>`
     const reload = button(t('Reload'), () => location.reload(), { look: 'primary' })
     const { refusal, status } = connection
     this.release ??= status?.release
-    if (refusal?.code === 'upgrade' || (status && status.release !== this.release)) return banner(t('The server was upgraded. Reload to go on; your edits are kept.'), reload)
+    if (refusal?.code === 'upgrade' || (status && status.release !== this.release))
+      return banner(t('The server was upgraded. Reload to go on; your edits are kept.'), reload)
     if (refusal) {
       return banner(
         tell(refusal),
         button(t('Export my copy'), async () => (await ownCopy()).exportOwnCopy(editor)),
-        button(t('Make a new map from it'), async () => (await ownCopy()).roomFromOwnCopy(editor), { look: 'primary' }),
+        button(t('Make a new map from it'), async () => (await ownCopy()).roomFromOwnCopy(editor), {
+          look: 'primary',
+        }),
       )
     }
-    if (choices.version) return banner(t('This is an old version. Cells that differ from now are marked.'), button(t('Back to now'), () => editor.choose({ version: undefined, message: '' })))
+    if (choices.version)
+      return banner(
+        t('This is an old version. Cells that differ from now are marked.'),
+        button(t('Back to now'), () => editor.choose({ version: undefined, message: '' })),
+      )
     const player = !choices.playing && people.others.find((other) => other.play)
-    if (player) return banner(t('{name} is playing.', { name: player.name }), button(t('Watch'), () => play(editor, 'watch')), button(t('Join'), () => play(editor), { look: 'primary' }))
+    if (player)
+      return banner(
+        t('{name} is playing.', { name: player.name }),
+        button(t('Watch'), () => play(editor, 'watch')),
+        button(t('Join'), () => play(editor), { look: 'primary' }),
+      )
     const followed = people.others.find(({ client }) => client === choices.following)
-    return followed && banner(t('Following {name}', { name: followed.name }), button(t('Stop'), () => editor.choose({ following: undefined })))
+    return (
+      followed &&
+      banner(
+        t('Following {name}', { name: followed.name }),
+        button(t('Stop'), () => editor.choose({ following: undefined })),
+      )
+    )
   }
 }
 
 function showNotice(text: string, final: boolean): HTMLElement {
-  const notice = document.querySelector<HTMLElement>('.gate') ?? document.body.appendChild(Object.assign(document.createElement('main'), { className: 'gate' }))
-  render(html`<h1>Tileroom</h1><p role="status">${text}</p>${when(final, () => html`<a class="button primary" href="/">${t('Maps')}</a>`)}`, notice)
+  const notice =
+    document.querySelector<HTMLElement>('.gate') ??
+    document.body.appendChild(Object.assign(document.createElement('main'), { className: 'gate' }))
+  render(
+    html`<h1>Tileroom</h1>
+      <p role="status">${text}</p>
+      ${when(final, () => html`<a class="button primary" href="/">${t('Maps')}</a>`)}`,
+    notice,
+  )
   return notice
 }
 
@@ -113,7 +166,10 @@ function keepTrack({ connection, localCopy, document, changed }: Editor): void {
   }
   note()
   changed.on(note)
-  addEventListener('beforeunload', (event) => void (connection.unsaved && !localCopy.working && event.preventDefault()))
+  addEventListener(
+    'beforeunload',
+    (event) => void (connection.unsaved && !localCopy.working && event.preventDefault()),
+  )
   addEventListener('online', () => connection.state === 'offline' && connection.connect())
 }
 
@@ -124,15 +180,24 @@ export async function openRoomPage(): Promise<void> {
     const { owner, edit } = shelved(address.id)?.keys ?? {}
     const [doc, localCopy] = [new Y.Doc(), new LocalCopy()]
     await localCopy.open(address.id, doc)
-    const connection = new Connection(roomLink({ ...address, key: (edit === address.key && owner) || address.key }), { doc })
+    const connection = new Connection(
+      roomLink({ ...address, key: (edit === address.key && owner) || address.key }),
+      { doc },
+    )
     const hasCopy = () => doc.getMap('format').size > 0 && !connection.document.newerFormat
-    await new Promise<void>((resolve) => connection.onChange(() => (connection.refusal ?? (hasCopy() && connection.state !== 'connecting')) && resolve()))
+    await new Promise<void>((resolve) =>
+      connection.onChange(
+        () => (connection.refusal ?? (hasCopy() && connection.state !== 'connecting')) && resolve(),
+      ),
+    )
     if (!hasCopy()) return void showNotice(tell(connection.refusal!), true)
 
     const editor = new Editor(connection, localCopy)
     if (!editor.kit.board) await fullPanels()
     const [x = NaN, y = NaN, zoom = NaN] = /&at=(.*)/.exec(location.hash)?.[1]?.split(',').map(Number) ?? []
     if (Number.isFinite(x + y) && zoom > 0) editor.camera.look({ x, y }, zoom)
+    const terrain = tools.find((tool) => tool.id === 'terrain' && tool.suits(editor))
+    if (terrain) takeTool(editor, terrain)
     keepTrack(editor)
     bindKeys(editor)
     addEventListener('hashchange', () => location.reload())

@@ -10,10 +10,14 @@ import { local, t } from '../locales/language.ts'
 
 @customElement('status-bar')
 export class StatusBar extends EditorView {
-  @state({ hasChanged: (a: Point | undefined, b: Point | undefined) => !samePoint(a, b) }) private cell: Point | undefined
+  @state({ hasChanged: (a: Point | undefined, b: Point | undefined) => !samePoint(a, b) }) private cell:
+    Point | undefined
 
   override firstUpdated(): void {
-    this.until(this.editor.pointed.on((cell) => (this.cell = cell)), this.editor.camera.moved.on(() => this.requestUpdate()))
+    this.until(
+      this.editor.pointed.on((cell) => (this.cell = cell)),
+      this.editor.camera.moved.on(() => this.requestUpdate()),
+    )
   }
 
   override render() {
@@ -36,8 +40,12 @@ export class StatusBar extends EditorView {
     if (!cell || !layer || (level.bounds && !contains(level.bounds, cell.x, cell.y))) return ''
     const value = cellAt(level.cells, layer.id, cell.x, cell.y)
     const brush = kit.board?.brushes.find((one) => one.value === value)
-    const legend = layer.type === 'value' && `${layer.legend.find((entry) => entry.value === (value | 0))?.name ?? ''} ${value | 0}`
-    const what = brush ? local(brush.name) : legend || (value && `${tilesetAt(level, slotOf(value))?.name ?? '?'} ${tileIdOf(value)}`)
+    const legend =
+      layer.type === 'value' &&
+      `${layer.legend.find((entry) => entry.value === (value | 0))?.name ?? ''} ${value | 0}`
+    const what = brush
+      ? local(brush.name)
+      : legend || (value && `${tilesetAt(level, slotOf(value))?.name ?? '?'} ${tileIdOf(value)}`)
     return [t('row {y}, column {x}', { ...cell }), what].filter(Boolean).join(' · ')
   }
 }

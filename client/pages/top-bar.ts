@@ -19,12 +19,17 @@ function saveState({ connection, localCopy }: Editor): [text: string, shape: Ico
   const { state, status, unsaved, role } = connection
   if (state === 'refused') return [t('Disconnected'), CloudOff, 'error']
   if (state === 'connecting') return [t('Connecting…'), LoaderCircle, '']
-  if (state === 'offline') return localCopy.working ? [t('Offline: edits are kept in this browser'), CloudOff, 'warning'] : [t('Offline: keep this tab open, or edits are lost'), CloudOff, 'error']
+  if (state === 'offline')
+    return localCopy.working
+      ? [t('Offline: edits are kept in this browser'), CloudOff, 'warning']
+      : [t('Offline: keep this tab open, or edits are lost'), CloudOff, 'error']
   if (status?.failing) return [t('Not saved: the server cannot write. Trying again…'), TriangleAlert, 'error']
   if (role === 'view') return [t('View only'), Eye, '']
   if (unsaved) return [t('Saving…'), LoaderCircle, '']
   if (status?.file.error) return [`${t('Saved')}. ${tell(status.file.error)}`, TriangleAlert, 'warning']
-  return status?.file.stale ? [t('Saved, but the level file is older because the map is invalid'), TriangleAlert, 'warning'] : [t('Saved'), Check, 'valid']
+  return status?.file.stale
+    ? [t('Saved, but the level file is older because the map is invalid'), TriangleAlert, 'warning']
+    : [t('Saved'), Check, 'valid']
 }
 
 @customElement('top-bar')
@@ -34,27 +39,62 @@ export class TopBar extends EditorView {
     const { document, people, choices, kit } = editor
     const [status, shape, look] = saveState(editor)
     const avatar = ({ name, colour }: Presence, label: string, click: () => unknown, pressed = false) =>
-      html`<button type="button" class="avatar" .style=${`background:${colour}`} title=${label} aria-label=${label} aria-pressed=${pressed} @click=${click}>${Array.from(name)[0]}</button>`
+      html`<button
+        type="button"
+        class="avatar"
+        .style=${`background:${colour}`}
+        title=${label}
+        aria-label=${label}
+        aria-pressed=${pressed}
+        @click=${click}
+      >
+        ${Array.from(name)[0]}
+      </button>`
     const follow = (client: number) => () => {
       const { view } = people.others.find((other) => other.client === client) ?? {}
       editor.choose({ following: choices.following === client ? undefined : client })
       if (view && choices.following) editor.camera.look(view, view.zoom)
     }
     return html`<header>
-      <a class="button plain roomy" href="/" aria-label=${t('Maps')}>${icon(ChevronLeft)}<span>${t('Maps')}</span></a>
-      <button type="button" class="bare" popovertarget="menu" aria-label=${t('Menu')} title=${t('Menu')}>${icon(Menu)}</button>
+      <a class="button plain roomy" href="/" aria-label=${t('Maps')}
+        >${icon(ChevronLeft)}<span>${t('Maps')}</span></a
+      >
+      <button type="button" class="bare" popovertarget="menu" aria-label=${t('Menu')} title=${t('Menu')}>
+        ${icon(Menu)}
+      </button>
       <div id="menu" popover>${this.menu()}</div>
-      <h1><input class="map-name" aria-label=${t('Map name')} placeholder=${t('Map name')} maxlength="200" .value=${live(editor.level.name)} ?readonly=${!editor.editable}
-        @focus=${() => document.history.begin()} @blur=${() => document.history.end()} @input=${(event: InputEvent) => document.updateMap({ name: valueOf(event) })}
-        @keydown=${({ key, target }: KeyboardEvent) => key === 'Enter' && (target as HTMLElement).blur()} /></h1>
+      <h1>
+        <input
+          class="map-name"
+          aria-label=${t('Map name')}
+          placeholder=${t('Map name')}
+          maxlength="200"
+          .value=${live(editor.level.name)}
+          ?readonly=${!editor.editable}
+          @focus=${() => document.history.begin()}
+          @blur=${() => document.history.end()}
+          @input=${(event: InputEvent) => document.updateMap({ name: valueOf(event) })}
+          @keydown=${({ key, target }: KeyboardEvent) => key === 'Enter' && (target as HTMLElement).blur()}
+        />
+      </h1>
       <p class="save-state ${look}" role="status" title=${status}>${icon(shape)}<span>${status}</span></p>
       <div class="avatars">
-        ${people.others.slice(0, MOST_AVATARS).map((other) =>
-          avatar(other, t('Follow {name}', { name: other.name }), follow(other.client), choices.following === other.client))}
+        ${people.others
+          .slice(0, MOST_AVATARS)
+          .map((other) =>
+            avatar(
+              other,
+              t('Follow {name}', { name: other.name }),
+              follow(other.client),
+              choices.following === other.client,
+            ),
+          )}
         ${when(people.others.length > MOST_AVATARS, () => html`<small>+${people.others.length - MOST_AVATARS}</small>`)}
         ${avatar(people.me, t('{name} (you)', { name: people.me.name }), () => editIdentity(people))}
       </div>
-      <div class="row tight wide-only">${['comments', 'history', ...(kit.board ? [] : ['scripts'])].map((id) => commandButton(editor, id))}</div>
+      <div class="row tight wide-only">
+        ${['comments', 'history', ...(kit.board ? [] : ['scripts'])].map((id) => commandButton(editor, id))}
+      </div>
       ${commandButton(editor, 'save', 'roomy wide-only')}${commandButton(editor, 'export', 'roomy wide-only')}
       ${commandButton(editor, 'play', 'roomy')}${commandButton(editor, 'share', 'roomy primary')}
     </header>`
@@ -68,6 +108,17 @@ export class TopBar extends EditorView {
     }
     return groupsFor(editor)
       .filter(({ name }) => name !== 'Tools' && name !== 'Brush')
-      .map(({ name, list }) => html`<div role="group" aria-label=${t(name)}><small>${t(name)}</small>${list.map((command) => commandRow(editor, command, choose(() => command.run(editor))))}</div>`)
+      .map(
+        ({ name, list }) =>
+          html`<div role="group" aria-label=${t(name)}>
+            <small>${t(name)}</small>${list.map((command) =>
+              commandRow(
+                editor,
+                command,
+                choose(() => command.run(editor)),
+              ),
+            )}
+          </div>`,
+      )
   }
 }

@@ -25,15 +25,27 @@ async function askForProperty(): Promise<Property | undefined> {
   let chosen: (typeof TYPES)[number] = TYPES[0]
   const body = () =>
     html`${textField(t('Name'), name, (text) => (name = text), true)}
-    ${selectField(t('Type'), chosen, TYPES.map((type) => [type, t(type[1])] as const), (type) => (chosen = type))}`
+    ${selectField(
+      t('Type'),
+      chosen,
+      TYPES.map((type) => [type, t(type[1])] as const),
+      (type) => (chosen = type),
+    )}`
   const run = () => ({ name: name.trim(), type: chosen[0], value: structuredClone(chosen[2]) }) as Property
   return openDialog(t('Add a property'), body, { action: { name: t('Add'), run } })
 }
 
 const put = (list: readonly Property[], property: Property): Property[] =>
-  list.some(({ name }) => name === property.name) ? list.map((old) => (old.name === property.name ? property : old)) : [...list, property]
+  list.some(({ name }) => name === property.name)
+    ? list.map((old) => (old.name === property.name ? property : old))
+    : [...list, property]
 
-function valueField<Value extends PropertyValue>(editor: Editor, label: string, property: Value, change: (property: Value) => void): TemplateResult {
+function valueField<Value extends PropertyValue>(
+  editor: Editor,
+  label: string,
+  property: Value,
+  change: (property: Value) => void,
+): TemplateResult {
   const set = (value: unknown) => change({ ...property, value })
   const own: PropertyValue = property
   switch (own.type) {
@@ -54,19 +66,28 @@ function valueField<Value extends PropertyValue>(editor: Editor, label: string, 
       return selectField(label, own.value, [['', t('Nothing')], ...choices], set)
     }
     case 'class':
-      return html`<fieldset><legend>${label}</legend>
+      return html`<fieldset>
+        <legend>${label}</legend>
         ${textField(t('Class'), own.customType ?? '', (customType) => change({ ...property, customType: customType || undefined }))}
-        ${propertyFields(editor, own.value, (edit) => set(edit(own.value)))}</fieldset>`
+        ${propertyFields(editor, own.value, (edit) => set(edit(own.value)))}
+      </fieldset>`
     case 'list':
-      return html`<fieldset><legend>${label}</legend>
-        ${own.value.map((item, i) => valueField(editor, String(i + 1), item, (next) => set(own.value.with(i, next))))}</fieldset>`
+      return html`<fieldset>
+        <legend>${label}</legend>
+        ${own.value.map((item, i) => valueField(editor, String(i + 1), item, (next) => set(own.value.with(i, next))))}
+      </fieldset>`
   }
 }
 
-function propertyFields(editor: Editor, properties: readonly Property[], change: (edit: (list: readonly Property[]) => Property[]) => void) {
+function propertyFields(
+  editor: Editor,
+  properties: readonly Property[],
+  change: (edit: (list: readonly Property[]) => Property[]) => void,
+) {
   const add = async () => {
     const property = await askForProperty()
-    if (property) change((list) => (list.some(({ name }) => name === property.name) ? [...list] : put(list, property)))
+    if (property)
+      change((list) => (list.some(({ name }) => name === property.name) ? [...list] : put(list, property)))
   }
   const row = (property: Property) =>
     html`<div class="property">
@@ -82,9 +103,17 @@ interface Annotated {
 }
 
 /** The class and the typed properties of one or several things. Each change is made to all of them. */
-export function annotationFields(editor: Editor, owners: readonly Annotated[], update: (fields: (owner: Annotated) => Partial<Annotated>) => void) {
+export function annotationFields(
+  editor: Editor,
+  owners: readonly Annotated[],
+  update: (fields: (owner: Annotated) => Partial<Annotated>) => void,
+) {
   const classes = new Set(owners.map((owner) => owner.class))
-  const properties = new Map(owners.toReversed().flatMap((owner) => owner.properties.map((property) => [property.name, property] as const)))
+  const properties = new Map(
+    owners
+      .toReversed()
+      .flatMap((owner) => owner.properties.map((property) => [property.name, property] as const)),
+  )
   return html`${textField(t('Class'), classes.size === 1 ? owners[0]!.class : '', (name) => update(() => ({ class: name })))}
   ${propertyFields(editor, [...properties.values()], (edit) => update((owner) => ({ properties: edit(owner.properties) })))}`
 }

@@ -19,13 +19,22 @@ export class CommentsPanel extends EditorView {
   override render() {
     const { comments, choices, mayEdit } = this.editor
     const { threads } = comments
-    const shown = threads.filter(({ resolved, id }) => !resolved || this.withResolved || id === choices.thread)
+    const shown = threads.filter(
+      ({ resolved, id }) => !resolved || this.withResolved || id === choices.thread,
+    )
     const fresh = typeof choices.thread === 'object' ? choices.thread : undefined
     return html`${when(fresh, () => html`<article class="thread open"><strong>${t('row {y}, column {x}', { ...fresh })}</strong>${this.writer(fresh!)}</article>`)}
-    ${repeat(shown, ({ id }) => id, (thread) => this.thread(thread, threads.indexOf(thread) + 1))}
+    ${repeat(
+      shown,
+      ({ id }) => id,
+      (thread) => this.thread(thread, threads.indexOf(thread) + 1),
+    )}
     ${when(!shown.length && !fresh, () => html`<p class="quiet">${mayEdit ? t('No open comments. Take the comment tool and click a cell.') : t('None yet.')}</p>`)}
     ${when(!fresh, () => html`${commandButton(this.editor, 'tool-comment', '')}`)}
-    ${when(threads.some(({ resolved }) => resolved), () => checkField(t('Show resolved'), this.withResolved, (on) => (this.withResolved = on)))}`
+    ${when(
+      threads.some(({ resolved }) => resolved),
+      () => checkField(t('Show resolved'), this.withResolved, (on) => (this.withResolved = on)),
+    )}`
   }
 
   override updated(): void {
@@ -51,7 +60,14 @@ export class CommentsPanel extends EditorView {
         ${button(`${number} · ${t('row {y}, column {x}', { x, y })}`, jump, { look: 'plain grow' })}
         ${when(editor.mayEdit, () => iconButton(resolved ? t('Reopen') : t('Resolve'), resolved ? Undo2 : Check, resolve))}
       </div>
-      ${thread.comments.map(({ name, colour, text, at }) => html`<div class="row"><i class="swatch round" .style=${`background:${colour}`}></i><strong>${name}</strong><small>${timeText(at)}</small></div><p>${text}</p>`)}
+      ${thread.comments.map(
+        ({ name, colour, text, at }) =>
+          html`<div class="row">
+              <i class="swatch round" .style=${`background:${colour}`}></i><strong>${name}</strong
+              ><small>${timeText(at)}</small>
+            </div>
+            <p>${text}</p>`,
+      )}
       ${when(open && editor.mayEdit, () => this.writer(id))}
     </article>`
   }
@@ -61,12 +77,19 @@ export class CommentsPanel extends EditorView {
     const send = (event: Event) => {
       event.preventDefault()
       const box = (event.target as Element).closest('form')!.querySelector('textarea')!
-      if (box.value.trim()) editor.choose({ thread: editor.comments.write(to, editor.people.me, box.value.trim()) })
+      if (box.value.trim())
+        editor.choose({ thread: editor.comments.write(to, editor.people.me, box.value.trim()) })
       box.value = ''
     }
     const name = typeof to === 'string' ? t('Reply') : t('Write a comment')
     return html`<form @submit=${send}>
-      <textarea rows="2" maxlength="4000" aria-label=${name} placeholder=${name} @keydown=${(event: KeyboardEvent) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}></textarea>
+      <textarea
+        rows="2"
+        maxlength="4000"
+        aria-label=${name}
+        placeholder=${name}
+        @keydown=${(event: KeyboardEvent) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}
+      ></textarea>
       <button class="primary">${t('Send')}</button>
     </form>`
   }

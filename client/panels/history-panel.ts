@@ -39,7 +39,11 @@ export class HistoryPanel extends EditorView {
 
   override render() {
     return html`${when(this.editor.mayEdit, () => button(t('Name this version'), () => this.name(), { icon: Bookmark, disabled: !!this.editor.choices.version }))}
-    ${repeat(this.versions, ({ id }) => id, (version) => this.row(version))}`
+    ${repeat(
+      this.versions,
+      ({ id }) => id,
+      (version) => this.row(version),
+    )}`
   }
 
   private row(version: Version) {
@@ -47,16 +51,37 @@ export class HistoryPanel extends EditorView {
     const { id, name, reason, createdAt, authors } = version
     const open = choices.version?.id === id
     const { id: room, key } = connection.address
-    const copy = async () => enter(await createRoom(posting({ copyOf: { id: room, key, version: id }, name: t('{name} copy', { name: this.editor.level.name.slice(0, 150) }) })))
+    const copy = async () =>
+      enter(
+        await createRoom(
+          posting({
+            copyOf: { id: room, key, version: id },
+            name: t('{name} copy', { name: this.editor.level.name.slice(0, 150) }),
+          }),
+        ),
+      )
     return html`<article class="thread ${open ? 'open' : ''}">
-      <button type="button" class="plain version" aria-expanded=${open} @click=${() => (open ? this.editor.choose({ version: undefined, message: '' }) : this.view(id))}>
+      <button
+        type="button"
+        class="plain version"
+        aria-expanded=${open}
+        @click=${() => (open ? this.editor.choose({ version: undefined, message: '' }) : this.view(id))}
+      >
         <img alt="" loading="lazy" src="/api/rooms/${room}/versions/${id}/thumbnail?key=${key}" />
-        <span><strong>${name || t(REASONS[reason])}</strong><small>${timeText(createdAt)}</small><small>${authors.join(', ')}</small></span>
+        <span
+          ><strong>${name || t(REASONS[reason])}</strong><small>${timeText(createdAt)}</small
+          ><small>${authors.join(', ')}</small></span
+        >
       </button>
-      ${when(open, () => html`<div class="row wrap">
-        ${when(mayEdit, () => button(t('Restore'), () => this.restore(), { icon: Undo2, look: 'primary' }))} ${button(t('Copy to a new map'), copy, { icon: CopyPlus })}
-        ${when(mayEdit && !name, () => button(t('Name this version'), () => this.name(id), { icon: Bookmark }))}
-      </div>`)}
+      ${when(
+        open,
+        () =>
+          html`<div class="row wrap">
+            ${when(mayEdit, () => button(t('Restore'), () => this.restore(), { icon: Undo2, look: 'primary' }))}
+            ${button(t('Copy to a new map'), copy, { icon: CopyPlus })}
+            ${when(mayEdit && !name, () => button(t('Name this version'), () => this.name(id), { icon: Bookmark }))}
+          </div>`,
+      )}
     </article>`
   }
 
@@ -69,16 +94,24 @@ export class HistoryPanel extends EditorView {
     const name = await askText(t('Name this version'), t('Name'))
     if (!name) return
     await connection.saved()
-    await connection.request(version ? `/versions/${version}` : '/versions', posting({ name }, version ? 'PATCH' : 'POST'))
+    await connection.request(
+      version ? `/versions/${version}` : '/versions',
+      posting({ name }, version ? 'PATCH' : 'POST'),
+    )
     await this.refresh()
   }
 
   private async view(id: string): Promise<void> {
     const { editor } = this
-    const bytes = await withProgress(t('Reading the map…'), async (signal) => (await editor.connection.request(`/versions/${id}`, { signal })).arrayBuffer())
+    const bytes = await withProgress(t('Reading the map…'), async (signal) =>
+      (await editor.connection.request(`/versions/${id}`, { signal })).arrayBuffer(),
+    )
     const { level } = openDocument(new Uint8Array(bytes))
     const { area, cells, parts } = difference(editor.document.level, level)
-    editor.choose({ version: { id, level, changed: area }, message: t('Different from now: cells {cells}, layers and objects {parts}.', { cells, parts }) })
+    editor.choose({
+      version: { id, level, changed: area },
+      message: t('Different from now: cells {cells}, layers and objects {parts}.', { cells, parts }),
+    })
   }
 
   private async restore(): Promise<void> {

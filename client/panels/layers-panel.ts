@@ -1,6 +1,20 @@
 import { html, type TemplateResult } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
-import { ArrowDown, ArrowUp, CopyPlus, Eye, EyeOff, Folder, Grid2x2, Hash, Image, Lock, LockOpen, Shapes, Trash2 } from 'lucide'
+import {
+  ArrowDown,
+  ArrowUp,
+  CopyPlus,
+  Eye,
+  EyeOff,
+  Folder,
+  Grid2x2,
+  Hash,
+  Image,
+  Lock,
+  LockOpen,
+  Shapes,
+  Trash2,
+} from 'lucide'
 import { allLayers, findLayer, makeLayer, type Layer, type LayerType } from '../../shared/level/layer.ts'
 import { EditorView } from '../editor/editor-view.ts'
 import { t } from '../locales/language.ts'
@@ -26,10 +40,15 @@ export class LayersPanel extends EditorView {
 
   override render() {
     const { level, editable, layer, document } = this.editor
-    const adders = (Object.keys(KINDS) as LayerType[]).map((type) => iconButton(t('Add: {kind}', { kind: t(KINDS[type][0]) }), KINDS[type][1], () => this.add(type)))
+    const adders = (Object.keys(KINDS) as LayerType[]).map((type) =>
+      iconButton(t('Add: {kind}', { kind: t(KINDS[type][0]) }), KINDS[type][1], () => this.add(type)),
+    )
     const { siblings, index, parent } = this.placeOf(layer?.id ?? '')
     const move = (by: number) => () => document.moveLayer(layer!.id, { parent, index: index + by })
-    const duplicate = () => this.editor.choose({ layer: document.duplicateLayer(layer!.id, t('{name} copy', { name: layer!.name })) })
+    const duplicate = () =>
+      this.editor.choose({
+        layer: document.duplicateLayer(layer!.id, t('{name} copy', { name: layer!.name })),
+      })
     const tools = html`<div class="row tight">
       ${adders}<span class="grow"></span>
       ${iconButton(t('Move the layer up'), ArrowUp, move(1), { disabled: !layer || index === siblings.length - 1 })}
@@ -37,12 +56,25 @@ export class LayersPanel extends EditorView {
       ${iconButton(t('Duplicate the layer'), CopyPlus, duplicate, { disabled: !layer })}
       ${iconButton(t('Delete the layer'), Trash2, () => document.removeLayer(layer!.id), { disabled: !layer })}
     </div>`
-    return section(t('Layers'), html`<div class="layers">${this.rows(level.layers)}</div>${when(editable, () => tools)}`)
+    return section(
+      t('Layers'),
+      html`<div class="layers">${this.rows(level.layers)}</div>
+        ${when(editable, () => tools)}`,
+    )
+  }
+
+  override firstUpdated(): void {
+    const list = this.querySelector('.layers')!
+    list.scrollTop =
+      (list.querySelector('.grow[aria-pressed=true]')?.getBoundingClientRect().bottom ?? 0) -
+      list.getBoundingClientRect().bottom
   }
 
   private placeOf(id: string) {
     const { level } = this.editor
-    const group = allLayers(level).filter((layer) => layer.type === 'group').find(({ layers }) => layers.some((inner) => inner.id === id))
+    const group = allLayers(level)
+      .filter((layer) => layer.type === 'group')
+      .find(({ layers }) => layers.some((inner) => inner.id === id))
     const siblings = (group ?? level).layers
     return { parent: group?.id ?? '', siblings, index: siblings.findIndex((layer) => layer.id === id) }
   }
@@ -50,7 +82,10 @@ export class LayersPanel extends EditorView {
   private add(type: LayerType): void {
     const { editor } = this
     const count = allLayers(editor.level).filter((layer) => layer.type === type).length
-    const layer = makeLayer(type, { name: `${t(KINDS[type][0])} ${count + 1}`, ...(type === 'value' && { opacity: 0.7 }) })
+    const layer = makeLayer(type, {
+      name: `${t(KINDS[type][0])} ${count + 1}`,
+      ...(type === 'value' && { opacity: 0.7 }),
+    })
     const { parent, index } = this.placeOf(editor.choices.layer)
     editor.document.addLayer(layer, { parent, index: index + 1 })
     this.pick(layer)
@@ -68,7 +103,9 @@ export class LayersPanel extends EditorView {
   }
 
   private rows(layers: readonly Layer[]): TemplateResult {
-    return html`<ul>${layers.toReversed().map((layer) => html`<li>${this.row(layer)}${when(layer.type === 'group', () => this.rows(layer.type === 'group' ? layer.layers : []))}</li>`)}</ul>`
+    return html`<ul>
+      ${layers.toReversed().map((layer) => html`<li>${this.row(layer)}${when(layer.type === 'group', () => this.rows(layer.type === 'group' ? layer.layers : []))}</li>`)}
+    </ul>`
   }
 
   private row(layer: Layer) {
@@ -77,7 +114,12 @@ export class LayersPanel extends EditorView {
     const { id, name, type } = layer
     const [shows, locked] = [editor.shows(layer), choices.locked.has(id)]
     const show = () => editor.choose({ shown: new Map(choices.shown).set(id, !shows) })
-    const lock = () => editor.choose({ locked: new Set(locked ? [...choices.locked].filter((other) => other !== id) : [...choices.locked, id]) })
+    const lock = () =>
+      editor.choose({
+        locked: new Set(
+          locked ? [...choices.locked].filter((other) => other !== id) : [...choices.locked, id],
+        ),
+      })
     const rename = async () => {
       const next = editable && (await askText(t('Rename the layer'), t('Name'), name))
       if (next) document.updateLayer(id, { name: next })
@@ -88,11 +130,28 @@ export class LayersPanel extends EditorView {
       event.preventDefault()
       const { top, height } = (event.currentTarget as Element).getBoundingClientRect()
       const down = (event.clientY - top) / height
-      this.target = { id, where: type === 'group' && Math.abs(down - 0.5) < 0.25 ? 'into' : down < 0.5 ? 'above' : 'below' }
+      this.target = {
+        id,
+        where: type === 'group' && Math.abs(down - 0.5) < 0.25 ? 'into' : down < 0.5 ? 'above' : 'below',
+      }
     }
-    return html`<div class="layer ${this.target?.id === id ? this.target.where : ''}" draggable=${editable} @dragstart=${() => (this.dragged = id)}
-      @dragover=${over} @drop=${() => this.drop()} @dragend=${() => (this.target = undefined)} @dblclick=${(event: Event) => (event.target as Element).closest('.grow') && rename()}>
-      <button type="button" class="plain grow" aria-pressed=${choices.layer === id} @click=${() => this.pick(layer)}>${icon(KINDS[type][1])}<span>${name || t('Untitled')}</span></button>
+    return html`<div
+      class="layer ${this.target?.id === id ? this.target.where : ''}"
+      draggable=${editable}
+      @dragstart=${() => (this.dragged = id)}
+      @dragover=${over}
+      @drop=${() => this.drop()}
+      @dragend=${() => (this.target = undefined)}
+      @dblclick=${(event: Event) => (event.target as Element).closest('.grow') && rename()}
+    >
+      <button
+        type="button"
+        class="plain grow"
+        aria-pressed=${choices.layer === id}
+        @click=${() => this.pick(layer)}
+      >
+        ${icon(KINDS[type][1])}<span>${name || t('Untitled')}</span>
+      </button>
       ${iconButton(t('Lock {name} for me', { name }), locked ? Lock : LockOpen, lock, { pressed: locked, look: 'faint' })}
       ${iconButton(t('Hide {name} for me', { name }), shows ? Eye : EyeOff, show, { pressed: !shows, look: 'faint' })}
     </div>`
@@ -101,7 +160,9 @@ export class LayersPanel extends EditorView {
   private drop(): void {
     const { id, where } = this.target!
     const { parent, siblings } = this.placeOf(id)
-    const index = siblings.filter((layer) => layer.id !== this.dragged).findIndex((layer) => layer.id === id) + Number(where === 'above')
+    const index =
+      siblings.filter((layer) => layer.id !== this.dragged).findIndex((layer) => layer.id === id) +
+      Number(where === 'above')
     this.editor.document.moveLayer(this.dragged, where === 'into' ? { parent: id } : { parent, index })
     this.target = undefined
   }

@@ -20,14 +20,29 @@ export class ObjectsPanel extends EditorView {
     const { layer, choices } = this.editor
     if (layer?.type !== 'object') return nothing
     const wanted = this.search.trim().toLowerCase()
-    const found = wanted ? layer.objects.filter((object) => `#${object.number} ${object.name} ${object.class}`.toLowerCase().includes(wanted)) : layer.objects
+    const found = wanted
+      ? layer.objects.filter((object) =>
+          `#${object.number} ${object.name} ${object.class}`.toLowerCase().includes(wanted),
+        )
+      : layer.objects
     const row = (object: LevelObject) =>
-      html`<button type="button" class="plain" aria-pressed=${choices.objects.has(object.id)} @click=${(event: MouseEvent) => this.pick(object, event)}>
-        <span class="grow">${object.name || object.class || t('Untitled')}</span><small>${object.name ? object.class : ''} #${object.number}</small>
+      html`<button
+        type="button"
+        class="plain"
+        aria-pressed=${choices.objects.has(object.id)}
+        @click=${(event: MouseEvent) => this.pick(object, event)}
+      >
+        <span class="grow">${object.name || object.class || t('Untitled')}</span
+        ><small>${object.name ? object.class : ''} #${object.number}</small>
       </button>`
     return section(
       t('Objects ({count})', { count: layer.objects.length }),
-      html`<input type="search" aria-label=${t('Search objects')} placeholder=${t('Search')} @input=${(event: Event) => (this.search = valueOf(event))} />
+      html`<input
+          type="search"
+          aria-label=${t('Search objects')}
+          placeholder=${t('Search')}
+          @input=${(event: Event) => (this.search = valueOf(event))}
+        />
         <div class="list short">${found.slice(-MOST_LISTED).toReversed().map(row)}</div>
         ${when(found.length > MOST_LISTED, () => html`<small>${t('{count} more. Search to find them.', { count: found.length - MOST_LISTED })}</small>`)}`,
     )

@@ -33,47 +33,103 @@ export class PalettePanel extends EditorView {
         this.editingLegend = !this.editingLegend
         this.requestUpdate()
       }
-      return section(t('Legend'), this.legend(layer), iconButton(t('Edit the legend'), Pencil, toggle, { pressed: this.editingLegend }))
+      return section(
+        t('Legend'),
+        this.legend(layer),
+        iconButton(t('Edit the legend'), Pencil, toggle, { pressed: this.editingLegend }),
+      )
     }
     const tileset = tilesetAt(level, choices.slot)
     const add = async () => (await import('../tilesets/add-tileset.ts')).addTileset(this.editor)
     const edit = async () => (await import('../tilesets/edit-tileset.ts')).editTileset(this.editor)
-    const content = tileset ? this.tiles(tileset) : html`<p class="quiet">${t('Add a tileset to start painting.')}</p>`
-    return section(t('Tiles'), content, editable ? [iconButton(t('Edit the tileset'), Pencil, edit, { disabled: !tileset }), iconButton(t('Add a tileset'), Plus, add)] : [])
+    const content = tileset
+      ? this.tiles(tileset)
+      : html`<p class="quiet">${t('Add a tileset to start painting.')}</p>`
+    return section(
+      t('Tiles'),
+      content,
+      editable
+        ? [
+            iconButton(t('Edit the tileset'), Pencil, edit, { disabled: !tileset }),
+            iconButton(t('Add a tileset'), Plus, add),
+          ]
+        : [],
+    )
   }
 
   private brushes({ brushes, background }: Board) {
     const { editor } = this
     const { stamp, tool } = editor.choices
     return html`<div class="brushes" .style=${`--board:${background}`}>
-      ${brushes.map(({ value, name }, i) => html`<button type="button" title="${local(name)} (${i + 1})" aria-pressed=${(tool === 'eraser' ? 0 : stamp.values[0]) === value} @click=${() => takeBrush(editor, value)}>
-        ${tileImage(editor, value)}<span>${local(name)}</span></button>`)}
+      ${brushes.map(
+        ({ value, name }, i) =>
+          html`<button
+            type="button"
+            title="${local(name)} (${i + 1})"
+            aria-pressed=${(tool === 'eraser' ? 0 : stamp.values[0]) === value}
+            @click=${() => takeBrush(editor, value)}
+          >
+            ${tileImage(editor, value)}<span>${local(name)}</span>
+          </button>`,
+      )}
     </div>`
   }
 
   private take(choices: { stamp: Stamp } | { values: Stamp }): void {
-    const { layer, choices: { tool } } = this.editor
-    this.editor.choose({ ...choices, terrain: undefined, tool: layer?.type === 'object' ? 'add-tile' : KEPT_TOOLS.includes(tool) ? tool : 'stamp' })
+    const {
+      layer,
+      choices: { tool },
+    } = this.editor
+    this.editor.choose({
+      ...choices,
+      terrain: undefined,
+      tool: layer?.type === 'object' ? 'add-tile' : KEPT_TOOLS.includes(tool) ? tool : 'stamp',
+    })
   }
 
   private legend(layer: ValueLayer) {
     const { legend, id, range } = layer
     const { document, choices } = this.editor
     const current = choices.values.values[0]! | 0
-    const save = (next: ValueLayer['legend']) => document.updateLayer(id, { legend: next.toSorted((a, b) => a.value - b.value) })
+    const save = (next: ValueLayer['legend']) =>
+      document.updateLayer(id, { legend: next.toSorted((a, b) => a.value - b.value) })
     const change = (i: number, fields: object) => save(legend.with(i, { ...legend[i]!, ...fields }))
-    const add = () => save([...legend, { value: current, name: t('Value {value}', { value: current }), colour: colourFor(current) }])
+    const add = () =>
+      save([
+        ...legend,
+        { value: current, name: t('Value {value}', { value: current }), colour: colourFor(current) },
+      ])
     const entry = ({ value, name, colour }: ValueLayer['legend'][number], i: number) =>
       this.editingLegend
-        ? html`<div class="row">${colourInput(t('Colour'), colour, (next) => change(i, { colour: next }))}
-            <input class="grow" aria-label=${t('Name')} .value=${name} @change=${(event: Event) => change(i, { name: valueOf(event) })} />
-            <small>${value}</small>${iconButton(t('Remove {name}', { name }), X, () => save(legend.toSpliced(i, 1)))}</div>`
-        : html`<button type="button" class="plain" aria-pressed=${value === current} @click=${() => this.take({ values: stampOf(value >>> 0) })}>
-            <i class="swatch" .style=${`background:${colour}`}></i><span class="grow">${name}</span><small>${value}</small></button>`
+        ? html`<div class="row">
+            ${colourInput(t('Colour'), colour, (next) => change(i, { colour: next }))}
+            <input
+              class="grow"
+              aria-label=${t('Name')}
+              .value=${name}
+              @change=${(event: Event) => change(i, { name: valueOf(event) })}
+            />
+            <small>${value}</small
+            >${iconButton(t('Remove {name}', { name }), X, () => save(legend.toSpliced(i, 1)))}
+          </div>`
+        : html`<button
+            type="button"
+            class="plain"
+            aria-pressed=${value === current}
+            @click=${() => this.take({ values: stampOf(value >>> 0) })}
+          >
+            <i class="swatch" .style=${`background:${colour}`}></i><span class="grow">${name}</span
+            ><small>${value}</small>
+          </button>`
     return html`<div class=${this.editingLegend ? 'list' : 'legend'}>${legend.map(entry)}</div>
-      <div class="row"><i class="swatch" .style=${`background:${valueColours(layer)(current)}`}></i>
-        ${numberField(t('Value'), current, (value) => this.take({ values: stampOf(value >>> 0) }), range ?? { min: -(2 ** 31), max: 2 ** 31 - 1 })}</div>
-      ${when(legend.every(({ value }) => value !== current), () => button(t('Name this value'), add, { icon: Plus, look: 'plain' }))}`
+      <div class="row">
+        <i class="swatch" .style=${`background:${valueColours(layer)(current)}`}></i>
+        ${numberField(t('Value'), current, (value) => this.take({ values: stampOf(value >>> 0) }), range ?? { min: -(2 ** 31), max: 2 ** 31 - 1 })}
+      </div>
+      ${when(
+        legend.every(({ value }) => value !== current),
+        () => button(t('Name this value'), add, { icon: Plus, look: 'plain' }),
+      )}`
   }
 
   private tiles(tileset: Tileset) {
@@ -82,24 +138,68 @@ export class PalettePanel extends EditorView {
     const { slot, sheet } = tileset
     const { stamp, terrain } = choices
     const pick = ({ detail: block }: CustomEvent<Rect>) => {
-      const idAt = (i: number) => tileIdAt(sheet!, block.x + (i % block.width), block.y + Math.floor(i / block.width))!
-      this.take({ stamp: { ...block, x: 0, y: 0, values: new Uint32Array(block.width * block.height).map((_, i) => tileCell(slot, idAt(i))) } })
+      const idAt = (i: number) =>
+        tileIdAt(sheet!, block.x + (i % block.width), block.y + Math.floor(i / block.width))!
+      this.take({
+        stamp: {
+          ...block,
+          x: 0,
+          y: 0,
+          values: new Uint32Array(block.width * block.height).map((_, i) => tileCell(slot, idAt(i))),
+        },
+      })
     }
-    const places = terrain || stamp.values.length > 4096 ? [] : [...stamp.values].map((cell) => (sheet && cell && slotOf(cell) === slot ? tilePosition(sheet, tileIdOf(cell)) : undefined))
+    const places =
+      terrain || stamp.values.length > 4096
+        ? []
+        : [...stamp.values].map((cell) =>
+            sheet && cell && slotOf(cell) === slot ? tilePosition(sheet, tileIdOf(cell)) : undefined,
+          )
     const box = places.length && places.every((at) => at !== undefined) ? boxAround(places) : undefined
-    const block = box && (box.width + 1) * (box.height + 1) === places.length ? { ...box, width: box.width + 1, height: box.height + 1 } : undefined
+    const block =
+      box && (box.width + 1) * (box.height + 1) === places.length
+        ? { ...box, width: box.width + 1, height: box.height + 1 }
+        : undefined
     const terrains = (layer?.type === 'tile' && geometry.square ? tileset.wangSets : []).flatMap((set) =>
       set.terrains.map(({ name, colour }, i) => {
-        const take = () => editor.choose({ terrain: { slot, set: set.id, terrain: i + 1 }, tool: KEPT_TOOLS.includes(choices.tool) ? choices.tool : 'terrain' })
+        const take = () =>
+          editor.choose({
+            terrain: { slot, set: set.id, terrain: i + 1 },
+            tool: KEPT_TOOLS.includes(choices.tool) ? choices.tool : 'terrain',
+          })
         const chosen = terrain?.slot === slot && terrain.set === set.id && terrain.terrain === i + 1
-        return html`<button type="button" class="chip" title=${set.name} aria-pressed=${chosen} @click=${take}><i class="swatch" .style=${`background:${colour}`}></i>${name || i + 1}</button>`
+        return html`<button
+          type="button"
+          class="chip"
+          title=${set.name}
+          aria-pressed=${chosen}
+          @click=${take}
+        >
+          <i class="swatch" .style=${`background:${colour}`}></i>${name || i + 1}
+        </button>`
       }),
     )
-    const single = (cell: number) => tileButton(editor, cell, () => this.take({ stamp: stampOf(cell) }), stamp.values[0] === cell)
-    return html`${when(level.tilesets.length > 1, () => select(t('Tileset'), slot, level.tilesets.map((one) => [one.slot, one.name] as const), (next) => editor.choose({ slot: next })))}
-    ${sheet
-      ? html`<sheet-view .tileset=${tileset} .art=${art} .artVersion=${artVersion} .block=${block} @pick=${pick}></sheet-view>`
-      : html`<div class="tiles">${tileset.tiles.map(({ id }) => single(tileCell(slot, id)))}</div>`}
+    const single = (cell: number) =>
+      tileButton(editor, cell, () => this.take({ stamp: stampOf(cell) }), stamp.values[0] === cell)
+    return html`${when(level.tilesets.length > 1, () =>
+      select(
+        t('Tileset'),
+        slot,
+        level.tilesets.map((one) => [one.slot, one.name] as const),
+        (next) => editor.choose({ slot: next }),
+      ),
+    )}
+    ${
+      sheet
+        ? html`<sheet-view
+            .tileset=${tileset}
+            .art=${art}
+            .artVersion=${artVersion}
+            .block=${block}
+            @pick=${pick}
+          ></sheet-view>`
+        : html`<div class="tiles">${tileset.tiles.map(({ id }) => single(tileCell(slot, id)))}</div>`
+    }
     ${when(terrains.length, () => html`<div class="row wrap" role="group" aria-label=${t('Terrains')}>${terrains}</div>`)}`
   }
 }

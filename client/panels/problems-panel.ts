@@ -13,7 +13,10 @@ export class ProblemsPanel extends EditorView {
     const { problems, kit } = this.editor
     if (!problems.length && !kit.board) return nothing
     const row = (problem: Problem) =>
-      button(tell(problem), () => this.show(problem), { icon: problem.severity === 'error' ? CircleAlert : TriangleAlert, look: `plain problem ${problem.severity}` })
+      button(tell(problem), () => this.show(problem), {
+        icon: problem.severity === 'error' ? CircleAlert : TriangleAlert,
+        look: `plain problem ${problem.severity}`,
+      })
     return section(
       problems.length ? t('Problems ({count})', { count: problems.length }) : t('Problems'),
       html`<div class="list" aria-live="polite">

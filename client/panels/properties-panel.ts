@@ -17,10 +17,26 @@ export class PropertiesPanel extends EditorView {
     const { editor, tab } = this
     const { layer, choices } = editor
     const objects = onObjects(editor) ? selectedObjects(editor) : []
-    const form = (key: unknown, content: unknown) => keyed(key, html`<fieldset class="form" ?disabled=${!editor.editable}>${content}</fieldset>`)
-    if (objects.length) return section(objects.length > 1 ? t('Objects ({count})', { count: objects.length }) : t('Object'), form(choices.objects, objectsForm(editor, objects)))
-    const tabs = (['Layer', 'Map', 'Cell'] as const).map((name) => button(t(name), () => (this.tab = name), { pressed: tab === name }))
-    const content = tab === 'Cell' ? form(choices.inspected, cellForm(editor)) : tab === 'Layer' && layer ? form(layer.id, layerForm(editor, layer)) : form('', mapForm(editor))
-    return section(t('Properties'), html`<div class="tabs">${tabs}</div>${content}`)
+    const form = (key: unknown, content: unknown) =>
+      keyed(key, html`<fieldset class="form" ?disabled=${!editor.editable}>${content}</fieldset>`)
+    if (objects.length)
+      return section(
+        objects.length > 1 ? t('Objects ({count})', { count: objects.length }) : t('Object'),
+        form(choices.objects, objectsForm(editor, objects)),
+      )
+    const tabs = (['Layer', 'Map', 'Cell'] as const).map((name) =>
+      button(t(name), () => (this.tab = name), { pressed: tab === name }),
+    )
+    const content =
+      tab === 'Cell'
+        ? form(choices.inspected, cellForm(editor))
+        : tab === 'Layer' && layer
+          ? form(layer.id, layerForm(editor, layer))
+          : form('', mapForm(editor))
+    return section(
+      t('Properties'),
+      html`<div class="tabs">${tabs}</div>
+        ${content}`,
+    )
   }
 }

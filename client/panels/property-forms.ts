@@ -12,7 +12,16 @@ import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
 import { tileImage } from '../tilesets/tile-image.ts'
 import { updateObjects } from '../tools/object-selection.ts'
-import { checkField, colourField, field, numberField, selectField, textArea, textField, valueOf } from '../ui/fields.ts'
+import {
+  checkField,
+  colourField,
+  field,
+  numberField,
+  selectField,
+  textArea,
+  textField,
+  valueOf,
+} from '../ui/fields.ts'
 import { button, when } from '../ui/view.ts'
 import { annotationFields } from './annotations.ts'
 
@@ -24,15 +33,44 @@ export function mapForm(editor: Editor) {
   const { bounds, orientation } = level
   const update = (fields: Partial<MapFields>) => document.updateMap(fields)
   const size = { min: 1, max: limits.pictureSide }
-  const grids = [['orthogonal', t('Orthogonal')], ['isometric', t('Isometric')], ['staggered', t('Staggered')], ['hexagonal', t('Hexagonal')]] as const
-  const orders = [['right-down', '→ ↓'], ['right-up', '→ ↑'], ['left-down', '← ↓'], ['left-up', '← ↑']] as const
-  return html`<div class="field"><span>${bounds ? `${bounds.width} × ${bounds.height}` : t('Infinite')}</span>${commandButton(editor, 'resize', '')}</div>
+  const grids = [
+    ['orthogonal', t('Orthogonal')],
+    ['isometric', t('Isometric')],
+    ['staggered', t('Staggered')],
+    ['hexagonal', t('Hexagonal')],
+  ] as const
+  const orders = [
+    ['right-down', '→ ↓'],
+    ['right-up', '→ ↑'],
+    ['left-down', '← ↓'],
+    ['left-up', '← ↑'],
+  ] as const
+  return html`<div class="field">
+      <span>${bounds ? `${bounds.width} × ${bounds.height}` : t('Infinite')}</span
+      >${commandButton(editor, 'resize', '')}
+    </div>
     ${selectField(t('Grid'), orientation, grids, (next) => update({ orientation: next, hexSide: level.hexSide || level.tileHeight >> 1 }))}
     ${numberField(t('Tile width'), level.tileWidth, (tileWidth) => update({ tileWidth }), size)}
     ${numberField(t('Tile height'), level.tileHeight, (tileHeight) => update({ tileHeight }), size)}
     ${when(!editor.geometry.square, () => [
-      selectField(t('Shifted lines'), level.staggerAxis, [['y', t('Rows')], ['x', t('Columns')]], (staggerAxis) => update({ staggerAxis })),
-      selectField(t('Which of them'), level.staggerIndex, [['odd', t('Odd')], ['even', t('Even')]], (staggerIndex) => update({ staggerIndex })),
+      selectField(
+        t('Shifted lines'),
+        level.staggerAxis,
+        [
+          ['y', t('Rows')],
+          ['x', t('Columns')],
+        ],
+        (staggerAxis) => update({ staggerAxis }),
+      ),
+      selectField(
+        t('Which of them'),
+        level.staggerIndex,
+        [
+          ['odd', t('Odd')],
+          ['even', t('Even')],
+        ],
+        (staggerIndex) => update({ staggerIndex }),
+      ),
     ])}
     ${when(orientation === 'hexagonal', () => numberField(t('Side length'), level.hexSide, (hexSide) => update({ hexSide }), { ...size, min: 0 }))}
     ${when(orientation === 'orthogonal', () => selectField(t('Draw order'), level.renderOrder, orders, (renderOrder) => update({ renderOrder })))}
@@ -42,8 +80,14 @@ export function mapForm(editor: Editor) {
 
 function kindFields(editor: Editor, layer: Layer, update: (fields: Partial<LayerFields>) => void) {
   if (layer.type === 'object') {
-    const orders = [['topdown', t('By height')], ['index', t('As listed')]] as const
-    return [colourField(t('Colour'), layer.colour, (colour) => update({ colour })), selectField(t('Draw order'), layer.drawOrder, orders, (drawOrder) => update({ drawOrder }))]
+    const orders = [
+      ['topdown', t('By height')],
+      ['index', t('As listed')],
+    ] as const
+    return [
+      colourField(t('Colour'), layer.colour, (colour) => update({ colour })),
+      selectField(t('Draw order'), layer.drawOrder, orders, (drawOrder) => update({ drawOrder })),
+    ]
   }
   if (layer.type === 'value') {
     const range = layer.range ?? INT32
@@ -67,10 +111,20 @@ function kindFields(editor: Editor, layer: Layer, update: (fields: Partial<Layer
 export function layerForm(editor: Editor, layer: Layer) {
   const { document } = editor
   const update = (fields: Partial<LayerFields>) => document.updateLayer(layer.id, fields)
-  const number = (label: string, key: 'offsetX' | 'offsetY' | 'parallaxX' | 'parallaxY') => numberField(label, layer[key], (value) => update({ [key]: value }), ANY)
-  const slider = html`<input type="range" min="0" max="1" step="0.05" .value=${String(layer.opacity)} @pointerdown=${() => document.history.begin()}
-    @input=${(event: Event) => update({ opacity: Number(valueOf(event)) })} @pointerup=${() => document.history.end()} />`
-  return html`${textField(t('Name'), layer.name, (name) => update({ name }))} ${field(t('Opacity'), slider)} ${kindFields(editor, layer, update)}
+  const number = (label: string, key: 'offsetX' | 'offsetY' | 'parallaxX' | 'parallaxY') =>
+    numberField(label, layer[key], (value) => update({ [key]: value }), ANY)
+  const slider = html`<input
+    type="range"
+    min="0"
+    max="1"
+    step="0.05"
+    .value=${String(layer.opacity)}
+    @pointerdown=${() => document.history.begin()}
+    @input=${(event: Event) => update({ opacity: Number(valueOf(event)) })}
+    @pointerup=${() => document.history.end()}
+  />`
+  return html`${textField(t('Name'), layer.name, (name) => update({ name }))} ${field(t('Opacity'), slider)}
+    ${kindFields(editor, layer, update)}
     ${checkField(t('Visible in game'), layer.visible, (visible) => update({ visible }))}
     ${when(layer.type !== 'value', () => colourField(t('Tint'), layer.tint, (tint) => update({ tint })))}
     <div class="pairs">
@@ -82,11 +136,15 @@ export function layerForm(editor: Editor, layer: Layer) {
 export function objectsForm(editor: Editor, objects: LevelObject[]) {
   const { document, level, choices } = editor
   const update = (fields: Partial<LevelObject>) => updateObjects(editor, () => fields)
-  const common = <Key extends keyof LevelObject>(key: Key) => (objects.every((object) => object[key] === objects[0]![key]) ? objects[0]![key] : undefined)
-  const number = (label: string, key: 'x' | 'y' | 'width' | 'height' | 'rotation') => numberField(label, common(key), (value) => update({ [key]: value }), ANY)
+  const common = <Key extends keyof LevelObject>(key: Key) =>
+    objects.every((object) => object[key] === objects[0]![key]) ? objects[0]![key] : undefined
+  const number = (label: string, key: 'x' | 'y' | 'width' | 'height' | 'rotation') =>
+    numberField(label, common(key), (value) => update({ [key]: value }), ANY)
   const style = objects.length === 1 ? objects[0]!.text : undefined
   const restyle = (fields: Partial<typeof style>) => update({ text: { ...style!, ...fields } })
-  const layers = allLayers(level).filter(({ type }) => type === 'object').map(({ id, name }) => [id, name] as const)
+  const layers = allLayers(level)
+    .filter(({ type }) => type === 'object')
+    .map(({ id, name }) => [id, name] as const)
   const moveTo = (layer: string) => {
     document.history.step(() => objects.forEach(({ id }) => document.moveObject(id, layer)))
     editor.choose({ layer })
@@ -94,7 +152,10 @@ export function objectsForm(editor: Editor, objects: LevelObject[]) {
   return html`${textField(t('Name'), common('name') ?? '', (name) => update({ name }))}
     <div class="pairs">
       ${number('X', 'x')}${number('Y', 'y')}
-      ${when(objects.some(({ shape, points }) => shape !== 'point' && !points), () => [number(t('Width'), 'width'), number(t('Height'), 'height')])}
+      ${when(
+        objects.some(({ shape, points }) => shape !== 'point' && !points),
+        () => [number(t('Width'), 'width'), number(t('Height'), 'height')],
+      )}
       ${number(t('Rotation'), 'rotation')}
     </div>
     ${checkField(t('Visible in game'), common('visible') ?? false, (visible) => update({ visible }))}
@@ -104,7 +165,16 @@ export function objectsForm(editor: Editor, objects: LevelObject[]) {
       numberField(t('Text size'), style!.pixelSize, (pixelSize) => restyle({ pixelSize }), { min: 1 }),
       colourField(t('Colour'), style!.colour, (colour = '#000000') => restyle({ colour })),
       checkField(t('Bold'), style!.bold, (bold) => restyle({ bold })),
-      selectField(t('Align'), style!.alignX, [['left', t('Left')], ['center', t('Centre')], ['right', t('Right')]], (alignX) => restyle({ alignX })),
+      selectField(
+        t('Align'),
+        style!.alignX,
+        [
+          ['left', t('Left')],
+          ['center', t('Centre')],
+          ['right', t('Right')],
+        ],
+        (alignX) => restyle({ alignX }),
+      ),
     ])}
     ${annotationFields(editor, objects, (fields) => updateObjects(editor, fields))}`
 }
@@ -113,12 +183,23 @@ export function objectsForm(editor: Editor, objects: LevelObject[]) {
 export function cellForm(editor: Editor) {
   const { level, choices, document } = editor
   const { x, y } = choices.inspected ?? { x: NaN, y: NaN }
-  if (!choices.inspected || (level.bounds && !contains(level.bounds, x, y))) return html`<p class="quiet">${t('Right-click a cell to see all of its values.')}</p>`
+  if (!choices.inspected || (level.bounds && !contains(level.bounds, x, y)))
+    return html`<p class="quiet">${t('Right-click a cell to see all of its values.')}</p>`
   const rows = cellLayers(level).map((layer) => {
     const cell = cellAt(level.cells, layer.id, x, y)
-    if (layer.type === 'value') return numberField(layer.name, cell | 0, (value) => document.paint(layer.id, [{ x, y, value }]), layer.range ?? INT32)
+    if (layer.type === 'value')
+      return numberField(
+        layer.name,
+        cell | 0,
+        (value) => document.paint(layer.id, [{ x, y, value }]),
+        layer.range ?? INT32,
+      )
     const name = cell ? `${tilesetAt(level, slotOf(cell))?.name ?? '?'} ${tileIdOf(cell)}` : t('Nothing')
-    return html`<div class="field"><span>${layer.name}</span><div class="row">${when(cell, () => html`${tileImage(editor, cell)}`)}${name}</div></div>`
+    return html`<div class="field">
+      <span>${layer.name}</span>
+      <div class="row">${when(cell, () => html`${tileImage(editor, cell)}`)}${name}</div>
+    </div>`
   })
-  return html`<h3>${t('row {y}, column {x}', { x, y })}</h3>${rows}`
+  return html`<h3>${t('row {y}, column {x}', { x, y })}</h3>
+    ${rows}`
 }

@@ -6,7 +6,11 @@ import { yCollab, yUndoManagerKeymap } from 'y-codemirror.next'
 import type * as Y from 'yjs'
 
 /** Edits a shared text. It lives in a shadow root, where its styles need no inline `<style>`, which the page forbids. */
-export function codeEditor(text: Y.Text, label: string, readOnly: boolean): { element: HTMLElement; close: () => void } {
+export function codeEditor(
+  text: Y.Text,
+  label: string,
+  readOnly: boolean,
+): { element: HTMLElement; close: () => void } {
   const element = Object.assign(document.createElement('div'), { className: 'code' })
   const root = element.attachShadow({ mode: 'open' })
   const view = new EditorView({
@@ -21,7 +25,10 @@ export function codeEditor(text: Y.Text, label: string, readOnly: boolean): { el
       EditorState.readOnly.of(readOnly),
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ 'aria-label': label, tabindex: '0' }),
-      EditorView.theme({ '&': { height: '100%', background: '#ffffff', color: '#1d1f27' }, '.cm-gutters': { color: '#55596a' } }),
+      EditorView.theme({
+        '&': { height: '100%', background: '#ffffff', color: '#1d1f27' },
+        '.cm-gutters': { color: '#55596a' },
+      }),
     ],
   })
   return { element, close: () => view.destroy() }

@@ -5,7 +5,13 @@ import { packLevel, unpackLevel } from '../../shared/level/level.ts'
 import { merge } from '../../shared/merging/merge.ts'
 import { UserError } from '../../shared/messages/message.ts'
 import { GRACE_MILLISECONDS, millisecondsFor, timedOut } from '../../shared/scripting/deadline.ts'
-import { scriptsOf, sourceOf, type Declaration, type ScriptRequest, type ScriptResult } from '../../shared/scripting/script.ts'
+import {
+  scriptsOf,
+  sourceOf,
+  type Declaration,
+  type ScriptRequest,
+  type ScriptResult,
+} from '../../shared/scripting/script.ts'
 import { withProgress } from '../dialogs/progress.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t, tell } from '../locales/language.ts'
@@ -31,7 +37,10 @@ export function runScript(request: ScriptRequest, signal?: AbortSignal): Promise
   })
 }
 
-const requestFor = ({ connection: { doc } }: Editor, id: string) => ({ file: scriptsOf(doc).get(id)?.name ?? '', source: sourceOf(doc, id).toJSON() })
+const requestFor = ({ connection: { doc } }: Editor, id: string) => ({
+  file: scriptsOf(doc).get(id)?.name ?? '',
+  source: sourceOf(doc, id).toJSON(),
+})
 
 /** Asks a script what it is, and lists it as that. */
 export async function describeScript(editor: Editor, id: string): Promise<ScriptResult> {
@@ -39,26 +48,47 @@ export async function describeScript(editor: Editor, id: string): Promise<Script
   const scripts = scriptsOf(editor.connection.doc)
   const listed = scripts.get(id)
   const { kind, name = listed?.name } = result.declared ?? {}
-  if (editor.mayEdit && listed && kind && name && (kind !== listed.kind || name !== listed.name)) scripts.set(id, { kind, name })
+  if (editor.mayEdit && listed && kind && name && (kind !== listed.kind || name !== listed.name))
+    scripts.set(id, { kind, name })
   return result
 }
 
-function askForParams(editor: Editor, title: string, { params }: Declaration): Promise<Record<string, string> | undefined> {
+function askForParams(
+  editor: Editor,
+  title: string,
+  { params }: Declaration,
+): Promise<Record<string, string> | undefined> {
   const { level, choices, layer } = editor
   const starts: Record<string, unknown> = { layer: layer?.name, tile: choices.stamp.values[0] }
-  const values = Object.fromEntries(Object.entries(params).map(([name, param]) => [name, String((starts[param.type] as string | undefined) ?? param.default ?? param.choices?.[0] ?? '')]))
+  const values = Object.fromEntries(
+    Object.entries(params).map(([name, param]) => [
+      name,
+      String((starts[param.type] as string | undefined) ?? param.default ?? param.choices?.[0] ?? ''),
+    ]),
+  )
   const body = () =>
     html`${Object.entries(params).map(([name, { type, label = name, min, max, choices: options = [] }]) => {
       const [value, set] = [values[name]!, (next: string | number | boolean) => (values[name] = String(next))]
       if (type === 'string') return textField(label, value, set)
       if (type === 'bool') return checkField(label, value === 'true', set)
       if (type === 'choice' || type === 'layer') {
-        return selectField(label, value, (type === 'layer' ? allLayers(level).map((one) => one.name) : options).map((one) => [one, one] as const), set)
+        return selectField(
+          label,
+          value,
+          (type === 'layer' ? allLayers(level).map((one) => one.name) : options).map(
+            (one) => [one, one] as const,
+          ),
+          set,
+        )
       }
       const number = numberField(label, Number(value), set, { min, max, step: type === 'float' ? 'any' : 1 })
-      return type === 'tile' ? html`<div class="row">${number}${tileImage(editor, Number(value))}</div>` : number
+      return type === 'tile'
+        ? html`<div class="row">${number}${tileImage(editor, Number(value))}</div>`
+        : number
     })}`
-  return Object.keys(params).length ? openDialog(title, body, { action: { name: t('Run'), run: () => values } }) : Promise.resolve({})
+  return Object.keys(params).length
+    ? openDialog(title, body, { action: { name: t('Run'), run: () => values } })
+    : Promise.resolve({})
 }
 
 /** The log of each run. */
@@ -76,7 +106,9 @@ export async function runWithForm(editor: Editor, id: string): Promise<void> {
   const params = await askForParams(editor, request.file, described.declared)
   if (!params) return
   const level = packLevel(document.level)
-  const result = await withProgress(request.file, (signal) => runScript({ ...request, level, params }, signal))
+  const result = await withProgress(request.file, (signal) =>
+    runScript({ ...request, level, params }, signal),
+  )
   finish(result)
   if (result.file) download(safeName(result.file.name, 'map'), result.file.bytes)
   if (!result.level || !editor.editable) return

@@ -12,7 +12,11 @@ import { throttled } from '../ui/signal.ts'
 import { button, icon, iconButton, when } from '../ui/view.ts'
 import { describeScript, logged, runWithForm } from './running.ts'
 
-const files = import.meta.glob<string>('../../levels/scripts/*.js', { query: '?raw', import: 'default', eager: true })
+const files = import.meta.glob<string>('../../levels/scripts/*.js', {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+})
 const EXAMPLES = [
   ['maze', 'Maze'],
   ['cave', 'Cave'],
@@ -33,33 +37,51 @@ export class ScriptsPanel extends EditorView {
 
   override connectedCallback(): void {
     super.connectedCallback()
-    this.until(this.scripts.onChange(() => this.requestUpdate()), logged.on((log) => (this.log = log)))
+    this.until(
+      this.scripts.onChange(() => this.requestUpdate()),
+      logged.on((log) => (this.log = log)),
+    )
   }
 
   override render() {
     const { editor } = this
     const open = async () => {
-      for (const { path, file } of await pickFiles({ accept: '.js,.mjs' })) await this.add(stemOf(path), await file.text())
+      for (const { path, file } of await pickFiles({ accept: '.js,.mjs' }))
+        await this.add(stemOf(path), await file.text())
     }
-    const remove = async (id: string, name: string) => (await confirm(t('Delete {name}', { name }), t('The script is deleted for everyone.'), t('Delete'))) && this.scripts.delete(id)
-    return html`${this.scripts.all.map(({ id, name, kind }) => html`<div class="row tight">
-        ${icon(ICONS[kind])}<span class="grow padded">${name}</span>
-        ${iconButton(t('Run {name}', { name }), Play, () => runWithForm(editor, id), { disabled: kind === 'action' && !editor.editable })}
-        ${iconButton(t('Edit {name}', { name }), Pencil, () => this.edit(id, name))}
-        ${when(editor.mayEdit, () => iconButton(t('Delete {name}', { name }), Trash2, () => remove(id, name)))}
-      </div>`)}
-      ${this.logLines()}
-      ${when(editor.mayEdit, () => html`<p class="quiet">${t('A script changes the map, exports it, or checks it as a rule.')}</p>
-        <div class="row">
-          ${button(t('New script'), async () => this.edit(await this.add('My script', BLANK), t('New script')), { icon: Plus })}
-          ${button(t('Open a file'), open, { icon: Upload })}
-        </div>
-        <h3>${t('Examples')}</h3>
-        <div class="list">${EXAMPLES.map(([file, name]) => button(t(name), () => this.add(name, files[`../../levels/scripts/${file}.js`]!), { icon: Plus, look: 'plain' }))}</div>`)}`
+    const remove = async (id: string, name: string) =>
+      (await confirm(t('Delete {name}', { name }), t('The script is deleted for everyone.'), t('Delete'))) &&
+      this.scripts.delete(id)
+    return html`${this.scripts.all.map(
+      ({ id, name, kind }) =>
+        html`<div class="row tight">
+          ${icon(ICONS[kind])}<span class="grow padded">${name}</span>
+          ${iconButton(t('Run {name}', { name }), Play, () => runWithForm(editor, id), { disabled: kind === 'action' && !editor.editable })}
+          ${iconButton(t('Edit {name}', { name }), Pencil, () => this.edit(id, name))}
+          ${when(editor.mayEdit, () => iconButton(t('Delete {name}', { name }), Trash2, () => remove(id, name)))}
+        </div>`,
+    )}
+    ${this.logLines()}
+    ${when(
+      editor.mayEdit,
+      () =>
+        html`<p class="quiet">${t('A script changes the map, exports it, or checks it as a rule.')}</p>
+          <div class="row">
+            ${button(t('New script'), async () => this.edit(await this.add('My script', BLANK), t('New script')), { icon: Plus })}
+            ${button(t('Open a file'), open, { icon: Upload })}
+          </div>
+          <h3>${t('Examples')}</h3>
+          <div class="list">
+            ${EXAMPLES.map(([file, name]) => button(t(name), () => this.add(name, files[`../../levels/scripts/${file}.js`]!), { icon: Plus, look: 'plain' }))}
+          </div>`,
+    )}`
   }
 
   private logLines(lines = this.log) {
-    return when(lines.length, () => html`<pre class="log" role="log" tabindex="0" aria-label=${t('Log')}>${lines.join('\n')}</pre>`)
+    return when(
+      lines.length,
+      () => html`<pre class="log" role="log" tabindex="0" aria-label=${t('Log')}>${lines.join('\n')}</pre>`,
+    )
   }
 
   private async add(name: string, source: string): Promise<string> {
@@ -78,18 +100,23 @@ export class ScriptsPanel extends EditorView {
     const { editor } = this
     const source = sourceOf(editor.connection.doc, id)
     const code = (await import('./code-editor.ts')).codeEditor(source, name, !editor.mayEdit)
-    const check = () => describeScript(editor, id).then(({ error }) => logged.emit(error ? [tell(error)] : []))
+    const check = () =>
+      describeScript(editor, id).then(({ error }) => logged.emit(error ? [tell(error)] : []))
     const checkSoon = throttled(1000, () => void check())
     let stop: (() => void) | undefined
     source.observe(checkSoon)
-    await openDialog(name, ({ update }) => {
-      stop ??= logged.on(() => queueMicrotask(update))
-      return html`${code.element}${this.logLines()}
-        <div class="actions">
-          ${button(t('Download'), () => download(`${safeName(name)}.js`, new Blob([source.toJSON()])), { icon: Download })}
-          ${button(t('Run'), () => runWithForm(editor, id), { icon: Play, look: 'primary' })}
-        </div>`
-    }, { look: 'wide' })
+    await openDialog(
+      name,
+      ({ update }) => {
+        stop ??= logged.on(() => queueMicrotask(update))
+        return html`${code.element}${this.logLines()}
+          <div class="actions">
+            ${button(t('Download'), () => download(`${safeName(name)}.js`, new Blob([source.toJSON()])), { icon: Download })}
+            ${button(t('Run'), () => runWithForm(editor, id), { icon: Play, look: 'primary' })}
+          </div>`
+      },
+      { look: 'wide' },
+    )
     source.unobserve(checkSoon)
     stop?.()
     code.close()

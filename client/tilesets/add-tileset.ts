@@ -41,7 +41,14 @@ export async function addTileset(editor: Editor): Promise<void> {
   if (!first) return
   const art = new Art(editor.art.graphics, editor.pictures.bytes)
   await art.load([first])
-  const form = { name: stemOf(first.path), tileWidth: level.tileWidth, tileHeight: level.tileHeight, margin: 0, spacing: 0, colourKey: first.colourKey }
+  const form = {
+    name: stemOf(first.path),
+    tileWidth: level.tileWidth,
+    tileHeight: level.tileHeight,
+    margin: 0,
+    spacing: 0,
+    colourKey: first.colourKey,
+  }
   let collection = pictures.length > 1
   let [made, madeFrom] = [] as [Tileset?, string?]
   function build(): Tileset {
@@ -52,11 +59,20 @@ export async function addTileset(editor: Editor): Promise<void> {
     const tiles = pictures.map((picture, id) => makeTile({ id, picture }))
     return (made = collection
       ? makeTileset({ slot: 0, name, tileWidth: largest('width'), tileHeight: largest('height'), tiles })
-      : makeTileset({ slot: 0, ...form, sheet: makeSheet(form, { picture: { ...first!, colourKey }, margin, spacing }) }))
+      : makeTileset({
+          slot: 0,
+          ...form,
+          sheet: makeSheet(form, { picture: { ...first!, colourKey }, margin, spacing }),
+        }))
   }
-  const count = () => (collection ? pictures.length : Object.values(gridOf(form, build().sheet!)).reduce((a, b) => a * b))
+  const count = () =>
+    collection ? pictures.length : Object.values(gridOf(form, build().sheet!)).reduce((a, b) => a * b)
   const pixels = (label: string, key: 'tileWidth' | 'tileHeight' | 'margin' | 'spacing', min: number) =>
-    numberField(label, form[key], (value) => (form[key] = value), { min, max: limits.pictureSide, live: true })
+    numberField(label, form[key], (value) => (form[key] = value), {
+      min,
+      max: limits.pictureSide,
+      live: true,
+    })
   const body = () =>
     html`<div class="split">
       <div>
@@ -79,5 +95,8 @@ export async function addTileset(editor: Editor): Promise<void> {
     document.addTileset({ ...build(), slot })
     editor.choose({ slot, stamp: stampOf(tileCell(slot, 0)), terrain: undefined })
   }
-  await openDialog(t('Add a tileset'), body, { look: collection ? '' : 'wide', action: { name: t('Add'), run, disabled: () => count() === 0 } })
+  await openDialog(t('Add a tileset'), body, {
+    look: collection ? '' : 'wide',
+    action: { name: t('Add'), run, disabled: () => count() === 0 },
+  })
 }

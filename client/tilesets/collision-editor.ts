@@ -26,11 +26,22 @@ export class CollisionEditor extends EditorView {
     const { width, height } = this.size
     const side = Math.max(width, height)
     const tool = (kind: CollisionEditor['kind'], name: string, shape: typeof Square) =>
-      iconButton(name, shape, () => Object.assign(this, { kind, points: [] }), { pressed: this.kind === kind })
-    const outline = (shape: LevelObject) => svg`<polygon points=${shapeOf(FLAT, shape).outline.map(({ x, y }) => `${x},${y}`).join(' ')} />`
+      iconButton(name, shape, () => Object.assign(this, { kind, points: [] }), {
+        pressed: this.kind === kind,
+      })
+    const outline = (shape: LevelObject) =>
+      svg`<polygon points=${shapeOf(FLAT, shape)
+        .outline.map(({ x, y }) => `${x},${y}`)
+        .join(' ')} />`
     return html`<div class="pad">
         ${tileImage(this.editor, this.cell, 160)}
-        <svg viewBox="${(width - side) / 2} ${(height - side) / 2} ${side} ${side}" aria-hidden="true" @pointerdown=${this.point} @pointermove=${this.point} @pointerup=${this.point}>
+        <svg
+          viewBox="${(width - side) / 2} ${(height - side) / 2} ${side} ${side}"
+          aria-hidden="true"
+          @pointerdown=${this.point}
+          @pointermove=${this.point}
+          @pointerup=${this.point}
+        >
           ${[...this.shapes, ...(this.points.length ? [this.drawn] : [])].map(outline)}
         </svg>
       </div>
@@ -53,12 +64,16 @@ export class CollisionEditor extends EditorView {
 
   private readonly point = (event: PointerEvent) => {
     const element = event.currentTarget as SVGSVGElement
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(element.getScreenCTM()!.inverse())
+    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(
+      element.getScreenCTM()!.inverse(),
+    )
     const at = { x: Math.round(x), y: Math.round(y) }
     const [first] = this.points
     if (this.kind === 'polygon') {
       if (event.type !== 'pointerdown') return
-      const closes = this.points.length > 2 && (samePoint(at, this.points.at(-1)) || Math.hypot(x - first!.x, y - first!.y) < this.size.width / 12)
+      const closes =
+        this.points.length > 2 &&
+        (samePoint(at, this.points.at(-1)) || Math.hypot(x - first!.x, y - first!.y) < this.size.width / 12)
       if (closes) this.emit([...this.shapes, this.drawn])
       else this.points = [...this.points, at]
     } else if (event.type === 'pointerdown') {
@@ -67,7 +82,8 @@ export class CollisionEditor extends EditorView {
     } else if (first) {
       this.points = [first, at]
       const { drawn } = this
-      if (event.type === 'pointerup') this.emit(drawn.width && drawn.height ? [...this.shapes, drawn] : this.shapes)
+      if (event.type === 'pointerup')
+        this.emit(drawn.width && drawn.height ? [...this.shapes, drawn] : this.shapes)
     }
   }
 }

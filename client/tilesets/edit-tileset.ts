@@ -32,20 +32,32 @@ function settingsTab(editor: Editor, tileset: Tileset, close: () => void) {
   }
   const addPictures = async () => {
     const next = tiles.reduce((most, { id }) => Math.max(most, id + 1), 0)
-    const added = (await uploadPictures(editor, true)).map((picture, i) => makeTile({ id: next + i, picture }))
+    const added = (await uploadPictures(editor, true)).map((picture, i) =>
+      makeTile({ id: next + i, picture }),
+    )
     update({ tiles: [...tiles, ...added] })
   }
   const remove = async () => {
-    if (!(await confirm(t('Delete {name}', { name: tileset.name }), t('Its tiles vanish from the map. Undo brings them back.'), t('Delete')))) return
+    if (
+      !(await confirm(
+        t('Delete {name}', { name: tileset.name }),
+        t('Its tiles vanish from the map. Undo brings them back.'),
+        t('Delete'),
+      ))
+    )
+      return
     close()
     editor.document.removeTileset(slot)
   }
   return html`${textField(t('Name'), tileset.name, (name) => update({ name }))}
-    ${numberField(t('Offset X'), tileset.offsetX, (offsetX) => update({ offsetX }))} ${numberField(t('Offset Y'), tileset.offsetY, (offsetY) => update({ offsetY }))}
+    ${numberField(t('Offset X'), tileset.offsetX, (offsetX) => update({ offsetX }))}
+    ${numberField(t('Offset Y'), tileset.offsetY, (offsetY) => update({ offsetY }))}
     ${when(sheet, () => [
       numberField(t('Margin'), sheet!.margin, (margin) => recut({ margin }), { min: 0 }),
       numberField(t('Spacing'), sheet!.spacing, (spacing) => recut({ spacing }), { min: 0 }),
-      colourField(t('Colour key'), sheet!.picture.colourKey, (colourKey) => recut({ picture: { ...sheet!.picture, colourKey } })),
+      colourField(t('Colour key'), sheet!.picture.colourKey, (colourKey) =>
+        recut({ picture: { ...sheet!.picture, colourKey } }),
+      ),
     ])}
     ${annotationFields(editor, [tileset], (fields) => update(fields(tileset)))}
     <div class="row wrap">
@@ -67,23 +79,43 @@ export async function editTileset(editor: Editor): Promise<void> {
     stop ??= editor.changed.on(() => queueMicrotask(update))
     tileset = tilesetAt(editor.level, slot) ?? tileset
     const { sheet } = tileset
-    const ids = sheet ? [...Area.ofRect(block).cells()].sort((a, b) => a.y - b.y || a.x - b.x).flatMap(({ x, y }) => tileIdAt(sheet, x, y) ?? []) : chosen
+    const ids = sheet
+      ? [...Area.ofRect(block).cells()]
+          .sort((a, b) => a.y - b.y || a.x - b.x)
+          .flatMap(({ x, y }) => tileIdAt(sheet, x, y) ?? [])
+      : chosen
     const pick = ({ detail }: CustomEvent<Rect>) => {
       block = detail
       update()
     }
-    const toggle = (id: number) => () => (chosen = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id])
+    const toggle = (id: number) => () =>
+      (chosen = chosen.includes(id) ? chosen.filter((other) => other !== id) : [...chosen, id])
     const tabs = (['Tiles', 'Terrains', 'Tileset'] as const).filter((name) => sheet ?? name !== 'Terrains')
     const onTerrains = tab === 'Terrains'
     return html`<div class="split">
       <div>
-        <div class="tabs">${tabs.map((name) => button(t(name), () => (tab = name), { pressed: tab === name }))}</div>
+        <div class="tabs">
+          ${tabs.map((name) => button(t(name), () => (tab = name), { pressed: tab === name }))}
+        </div>
         ${tab === 'Tiles' ? tileTab(editor, tileset, ids) : onTerrains ? terrains.render(block) : settingsTab(editor, tileset, close)}
       </div>
-      ${sheet
-        ? html`<sheet-view lines .tileset=${tileset} .art=${editor.art} .artVersion=${editor.artVersion} .block=${block} .overlay=${onTerrains ? terrains.overlay() : []}
-            ?touching=${onTerrains && terrains.correcting} @pick=${pick} @touch=${({ detail }: CustomEvent<Point>) => terrains.touch(detail)}></sheet-view>`
-        : html`<div class="tiles">${tileset.tiles.map(({ id }) => tileButton(editor, tileCell(slot, id), toggle(id), chosen.includes(id)))}</div>`}
+      ${
+        sheet
+          ? html`<sheet-view
+              lines
+              .tileset=${tileset}
+              .art=${editor.art}
+              .artVersion=${editor.artVersion}
+              .block=${block}
+              .overlay=${onTerrains ? terrains.overlay() : []}
+              ?touching=${onTerrains && terrains.correcting}
+              @pick=${pick}
+              @touch=${({ detail }: CustomEvent<Point>) => terrains.touch(detail)}
+            ></sheet-view>`
+          : html`<div class="tiles">
+              ${tileset.tiles.map(({ id }) => tileButton(editor, tileCell(slot, id), toggle(id), chosen.includes(id)))}
+            </div>`
+      }
     </div>`
   }
   await openDialog(tileset.name, body, { look: 'wide tall' })

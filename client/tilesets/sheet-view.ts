@@ -10,14 +10,23 @@ import { t } from '../locales/language.ts'
 import { iconButton, View, when } from '../ui/view.ts'
 
 /** The pixels of a block of tiles. */
-export const blockRect = ({ tileWidth, tileHeight }: Tileset, { margin, spacing }: Sheet, block: Rect): Rect => ({
+export const blockRect = (
+  { tileWidth, tileHeight }: Tileset,
+  { margin, spacing }: Sheet,
+  block: Rect,
+): Rect => ({
   x: margin + block.x * (tileWidth + spacing),
   y: margin + block.y * (tileHeight + spacing),
   width: block.width * (tileWidth + spacing) - spacing,
   height: block.height * (tileHeight + spacing) - spacing,
 })
 
-const ARROWS: Record<string, [number, number]> = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }
+const ARROWS: Record<string, [number, number]> = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+}
 
 /**
  * A sheet as the artist laid it out. Dragging, or the arrow keys with Shift, picks a block of tiles.
@@ -43,14 +52,33 @@ export class SheetView extends View {
     const sheet = tileset.sheet!
     const { width, height } = sheet.picture
     const { columns, rows } = gridOf(tileset, sheet)
-    const size = this.zoom ? `width:${width * this.zoom}px` : `width:100%;min-width:${Math.min(width, columns * 16)}px;max-width:${width * 4}px`
+    const size = this.zoom
+      ? `width:${width * this.zoom}px`
+      : `width:100%;min-width:${Math.min(width, columns * 16)}px;max-width:${width * 4}px`
     const marked = block && blockRect(tileset, sheet, block)
-    const [first, all] = [1, 0].map((one) => blockRect(tileset, sheet, { x: 0, y: 0, width: one || columns, height: one || rows })) as [Rect, Rect]
+    const [first, all] = [1, 0].map((one) =>
+      blockRect(tileset, sheet, { x: 0, y: 0, width: one || columns, height: one || rows }),
+    ) as [Rect, Rect]
     const lines = [
-      ...Array.from({ length: columns }, (_, i) => `M${first.x + i * (first.width + sheet.spacing)} ${all.y}v${all.height}h${first.width}v-${all.height}`),
-      ...Array.from({ length: rows }, (_, i) => `M${all.x} ${first.y + i * (first.height + sheet.spacing)}h${all.width}v${first.height}h-${all.width}`),
+      ...Array.from(
+        { length: columns },
+        (_, i) =>
+          `M${first.x + i * (first.width + sheet.spacing)} ${all.y}v${all.height}h${first.width}v-${all.height}`,
+      ),
+      ...Array.from(
+        { length: rows },
+        (_, i) =>
+          `M${all.x} ${first.y + i * (first.height + sheet.spacing)}h${all.width}v${first.height}h-${all.width}`,
+      ),
     ]
-    return html`<div class="scroller" tabindex="0" role="application" aria-label=${t('Tiles. Arrow keys choose one, and with Shift several.')} @keydown=${this.key} @wheel=${this.wheel}>
+    return html`<div
+        class="scroller"
+        tabindex="0"
+        role="application"
+        aria-label=${t('Tiles. Arrow keys choose one, and with Shift several.')}
+        @keydown=${this.key}
+        @wheel=${this.wheel}
+      >
         <div class="sheet" .style=${size} @pointerdown=${this.press} @pointermove=${this.press}>
           ${guard([sheet, this.artVersion], () => this.picture())}
           <svg viewBox="0 0 ${width} ${height}" aria-hidden="true">
@@ -59,7 +87,9 @@ export class SheetView extends View {
           </svg>
         </div>
       </div>
-      <div class="zoomer">${iconButton(t('Zoom out'), ZoomOut, () => this.zoomBy(1 / 1.5))}${iconButton(t('Zoom in'), ZoomIn, () => this.zoomBy(1.5))}</div>`
+      <div class="zoomer">
+        ${iconButton(t('Zoom out'), ZoomOut, () => this.zoomBy(1 / 1.5))}${iconButton(t('Zoom in'), ZoomIn, () => this.zoomBy(1.5))}
+      </div>`
   }
 
   private picture(): HTMLCanvasElement {
@@ -70,8 +100,15 @@ export class SheetView extends View {
     const { columns, rows } = gridOf(tileset, sheet)
     if (image) context.drawImage(image, 0, 0)
     for (let i = 0; !image && !sheet.picture.hash && i < columns * rows; i++) {
-      const { x, y, width, height } = blockRect(tileset, sheet, { x: i % columns, y: Math.floor(i / columns), width: 1, height: 1 })
-      context.fillStyle = colourFor((tileIdAt(sheet, i % columns, Math.floor(i / columns)) ?? 0) + tileset.slot * 7)
+      const { x, y, width, height } = blockRect(tileset, sheet, {
+        x: i % columns,
+        y: Math.floor(i / columns),
+        width: 1,
+        height: 1,
+      })
+      context.fillStyle = colourFor(
+        (tileIdAt(sheet, i % columns, Math.floor(i / columns)) ?? 0) + tileset.slot * 7,
+      )
       context.fillRect(x, y, width, height)
     }
     return context.canvas
@@ -90,7 +127,10 @@ export class SheetView extends View {
 
   private pick(to: Point, extend: boolean): void {
     const { columns, rows } = gridOf(this.tileset, this.tileset.sheet!)
-    this.to = { x: Math.max(0, Math.min(columns - 1, Math.floor(to.x))), y: Math.max(0, Math.min(rows - 1, Math.floor(to.y))) }
+    this.to = {
+      x: Math.max(0, Math.min(columns - 1, Math.floor(to.x))),
+      y: Math.max(0, Math.min(rows - 1, Math.floor(to.y))),
+    }
     if (!extend) this.from = this.to
     if (columns && rows) this.dispatchEvent(new CustomEvent('pick', { detail: between(this.from, this.to) }))
   }
@@ -100,8 +140,12 @@ export class SheetView extends View {
     const element = event.currentTarget as HTMLElement
     const { picture, margin, spacing } = this.tileset.sheet!
     const { left, top, width } = element.getBoundingClientRect()
-    const tiles = (pixels: number, size: number) => ((pixels * picture.width) / width - margin) / (size + spacing)
-    const at = { x: tiles(event.clientX - left, this.tileset.tileWidth), y: tiles(event.clientY - top, this.tileset.tileHeight) }
+    const tiles = (pixels: number, size: number) =>
+      ((pixels * picture.width) / width - margin) / (size + spacing)
+    const at = {
+      x: tiles(event.clientX - left, this.tileset.tileWidth),
+      y: tiles(event.clientY - top, this.tileset.tileHeight),
+    }
     element.setPointerCapture(event.pointerId)
     if (this.touching) this.dispatchEvent(new CustomEvent('touch', { detail: at }))
     else this.pick(at, event.type === 'pointermove' || event.shiftKey)

@@ -32,13 +32,21 @@ export class TerrainTab {
 
   render(block: Rect) {
     const { set } = this
-    const sets = [...this.tileset().wangSets.map(({ id, name }) => [id, name] as const), [undefined, t('A new set')] as const]
-    const fitting = Object.values<TerrainLayout>(terrainLayouts).filter(({ type }) => type === (set?.type ?? type))
+    const sets = [
+      ...this.tileset().wangSets.map(({ id, name }) => [id, name] as const),
+      [undefined, t('A new set')] as const,
+    ]
+    const fitting = Object.values<TerrainLayout>(terrainLayouts).filter(
+      ({ type }) => type === (set?.type ?? type),
+    )
     const fits = ({ rows }: TerrainLayout) => rows.length === block.height && rows[0]!.length === block.width
-    const choose = (id: string | undefined) => ([this.setId, this.terrain, this.outside, this.correcting] = [id, 1, 0, false])
+    const choose = (id: string | undefined) =>
+      ([this.setId, this.terrain, this.outside, this.correcting] = [id, 1, 0, false])
     return html`${selectField(t('Terrain set'), this.setId, sets, choose)}
       <p class="quiet">${t('Drag over a block of tiles, then choose its layout to make it a terrain.')}</p>
-      <div class="row wrap">${fitting.map((layout) => button(local(layout.name), () => this.addTerrain(layout, block), { disabled: !fits(layout) }))}</div>
+      <div class="row wrap">
+        ${fitting.map((layout) => button(local(layout.name), () => this.addTerrain(layout, block), { disabled: !fits(layout) }))}
+      </div>
       ${when(set, () => this.setFields(set!))}`
   }
 
@@ -49,7 +57,10 @@ export class TerrainTab {
       return pointsOf(set!.type).flatMap((point) => {
         const colour = set!.terrains[wang[point]! - 1]?.colour
         if (!rect || !colour) return []
-        const [x, y] = [rect.x + rect.width * (0.5 + POINTS[point]!.x * 0.33), rect.y + rect.height * (0.5 + POINTS[point]!.y * 0.33)]
+        const [x, y] = [
+          rect.x + rect.width * (0.5 + POINTS[point]!.x * 0.33),
+          rect.y + rect.height * (0.5 + POINTS[point]!.y * 0.33),
+        ]
         return svg`<circle class="wang" cx=${x} cy=${y} r=${Math.min(rect.width, rect.height) * 0.12} fill=${colour} />`
       })
     })
@@ -59,48 +70,86 @@ export class TerrainTab {
     const { set, terrain } = this
     const id = tileIdAt(this.tileset().sheet!, Math.floor(at.x), Math.floor(at.y))
     if (!set || id === undefined) return
-    const far = (point: number) => Math.hypot((at.x % 1) - 0.5 - POINTS[point]!.x * 0.33, (at.y % 1) - 0.5 - POINTS[point]!.y * 0.33)
+    const far = (point: number) =>
+      Math.hypot((at.x % 1) - 0.5 - POINTS[point]!.x * 0.33, (at.y % 1) - 0.5 - POINTS[point]!.y * 0.33)
     const [nearest] = pointsOf(set.type).sort((a, b) => far(a) - far(b))
-    const wang = (set.tiles.find((tile) => tile.id === id)?.wang ?? POINTS.map(() => 0)).with(nearest!, terrain)
-    const tiles = [...set.tiles.filter((tile) => tile.id !== id), ...(wang.some(Boolean) ? [{ id, wang }] : [])]
+    const wang = (set.tiles.find((tile) => tile.id === id)?.wang ?? POINTS.map(() => 0)).with(
+      nearest!,
+      terrain,
+    )
+    const tiles = [
+      ...set.tiles.filter((tile) => tile.id !== id),
+      ...(wang.some(Boolean) ? [{ id, wang }] : []),
+    ]
     this.save({ ...set, tiles: tiles.sort((a, b) => a.id - b.id) })
   }
 
   private setFields(set: WangSet) {
     const { terrains } = set
-    const change = (i: number, fields: object) => this.save({ ...set, terrains: terrains.with(i, { ...terrains[i]!, ...fields }) })
+    const change = (i: number, fields: object) =>
+      this.save({ ...set, terrains: terrains.with(i, { ...terrains[i]!, ...fields }) })
     const names = [[0, t('Nothing')] as const, ...terrains.map(({ name }, i) => [i + 1, name] as const)]
     const remove = () => {
-      this.editor.document.updateTileset(this.tileset().slot, { wangSets: this.tileset().wangSets.filter(({ id }) => id !== set.id) })
+      this.editor.document.updateTileset(this.tileset().slot, {
+        wangSets: this.tileset().wangSets.filter(({ id }) => id !== set.id),
+      })
       this.setId = undefined
     }
     return html`${selectField(t('It lies on'), this.outside, names, (outside) => (this.outside = outside))}
       ${textField(t('Set name'), set.name, (name) => this.save({ ...set, name }))}
-      ${terrains.map(({ name, colour }, i) => html`<div class="row">${colourInput(t('Colour'), colour, (next) => change(i, { colour: next }))}
-        <input class="grow" aria-label=${t('Terrain name')} .value=${name} @change=${(event: Event) => change(i, { name: valueOf(event) })} /></div>`)}
-      <div class="row">${button(t('Add a terrain'), () => this.save(withTerrain(set)), { icon: Plus })}${iconButton(t('Delete this set'), Trash2, remove)}</div>
+      ${terrains.map(
+        ({ name, colour }, i) =>
+          html`<div class="row">
+            ${colourInput(t('Colour'), colour, (next) => change(i, { colour: next }))}
+            <input
+              class="grow"
+              aria-label=${t('Terrain name')}
+              .value=${name}
+              @change=${(event: Event) => change(i, { name: valueOf(event) })}
+            />
+          </div>`,
+      )}
+      <div class="row">
+        ${button(t('Add a terrain'), () => this.save(withTerrain(set)), { icon: Plus })}${iconButton(t('Delete this set'), Trash2, remove)}
+      </div>
       ${checkField(t('Correct by painting'), this.correcting, (on) => (this.correcting = on))}
       ${when(this.correcting, () => selectField(t('Paint with'), this.terrain, names, (terrain) => (this.terrain = terrain)))}`
   }
 
   private addTerrain(layout: TerrainLayout, block: Rect): void {
     const tileset = this.tileset()
-    const set = withTerrain(this.set ?? makeWangSet({ id: randomId(), name: t('Terrains'), type: layout.type }))
-    const added = tilesOfLayout(layout, tileset.sheet!, block, (this.terrain = set.terrains.length), this.outside)
+    const set = withTerrain(
+      this.set ?? makeWangSet({ id: randomId(), name: t('Terrains'), type: layout.type }),
+    )
+    const added = tilesOfLayout(
+      layout,
+      tileset.sheet!,
+      block,
+      (this.terrain = set.terrains.length),
+      this.outside,
+    )
     const tiles = [...set.tiles.filter(({ id }) => added.every((tile) => tile.id !== id)), ...added]
     this.setId = set.id
     this.save({ ...set, tiles: tiles.sort((a, b) => a.id - b.id) })
-    this.editor.choose({ tool: 'terrain', terrain: { slot: tileset.slot, set: set.id, terrain: this.terrain } })
+    this.editor.choose({
+      tool: 'terrain',
+      terrain: { slot: tileset.slot, set: set.id, terrain: this.terrain },
+    })
   }
 
   private save(set: WangSet): void {
     const { slot, wangSets } = this.tileset()
     const known = wangSets.some(({ id }) => id === set.id)
-    this.editor.document.updateTileset(slot, { wangSets: known ? wangSets.map((other) => (other.id === set.id ? set : other)) : [...wangSets, set] })
+    this.editor.document.updateTileset(slot, {
+      wangSets: known ? wangSets.map((other) => (other.id === set.id ? set : other)) : [...wangSets, set],
+    })
   }
 }
 
 function withTerrain(set: WangSet): WangSet {
   const number = set.terrains.length + 1
-  return makeWangSet({ ...set, terrains: [...set.terrains, { name: t('Terrain {number}', { number }), colour: colourFor(number) }] })
+  return makeWangSet({
+    ...set,
+    terrains: [...set.terrains, { name: t('Terrain {number}', { number }), colour: colourFor(number) }],
+  })
 }

@@ -14,9 +14,25 @@ export const tileImage = ({ level, art, artVersion }: Editor, cell: number, side
     const { width = 1, height = 1 } = (cell && tiles.sprite(cell)?.rect) || {}
     const scale = side / Math.max(width, height)
     context.imageSmoothingEnabled = scale < 1
-    if (cell) tiles.draw(context, cell, (side - width * scale) / 2, (side - height * scale) / 2, width * scale, height * scale)
+    if (cell)
+      tiles.draw(
+        context,
+        cell,
+        (side - width * scale) / 2,
+        (side - height * scale) / 2,
+        width * scale,
+        height * scale,
+      )
     return Object.assign(context.canvas, { className: 'tile' })
   })
 
 export const tileButton = (editor: Editor, cell: number, click: () => unknown, pressed?: boolean) =>
-  html`<button type="button" class="bare" aria-label=${t('Tile {id}', { id: tileIdOf(cell) })} aria-pressed=${!!pressed} @click=${click}>${tileImage(editor, cell)}</button>`
+  html`<button
+    type="button"
+    class="bare"
+    aria-label=${t('Tile {id}', { id: tileIdOf(cell) })}
+    aria-pressed=${!!pressed}
+    @click=${click}
+  >
+    ${tileImage(editor, cell)}
+  </button>`

@@ -26,17 +26,30 @@ export function tileTab(editor: Editor, tileset: Tileset, ids: number[]) {
   }
   const animate = (animation: Tile['animation']) => update(() => ({ animation }), [first])
   const frame = ({ tile, milliseconds }: Tile['animation'][number], i: number) =>
-    html`<div class="row">${tileImage(editor, tileCell(tileset.slot, tile))}
+    html`<div class="row">
+      ${tileImage(editor, tileCell(tileset.slot, tile))}
       ${numberField(t('Milliseconds'), milliseconds, (value) => animate(first.animation.with(i, { tile, milliseconds: value })), { min: 1 })}
-      ${iconButton(t('Remove this frame'), X, () => animate(first.animation.toSpliced(i, 1)))}</div>`
+      ${iconButton(t('Remove this frame'), X, () => animate(first.animation.toSpliced(i, 1)))}
+    </div>`
   const onShapes = ({ detail }: CustomEvent<LevelObject[]>) => update(() => ({ collision: detail }))
-  return html`${keyed(ids.join(), html`<h3>${tiles.length > 1 ? t('Tiles: {count}', { count: tiles.length }) : t('Tile {id}', { id: first.id })}</h3>
-    ${numberField(t('Probability'), first.probability, (probability) => update(() => ({ probability })), { min: 0, step: 'any' })}
-    ${annotationFields(editor, tiles, update)}
-    <h3>${t('Collision shapes')}</h3>
-    <collision-editor .editor=${editor} .cell=${tileCell(tileset.slot, first.id)} .size=${tileArt(tileset, first.id)?.rect ?? { width: 1, height: 1 }} .shapes=${first.collision} @shapes=${onShapes}></collision-editor>
-    <h3>${t('Animation')}</h3>
-    ${first.animation.map(frame)}
-    ${when(tiles.length === 1 && !first.animation.length, () => html`<p class="quiet">${t('Choose several tiles to make them the frames of the first.')}</p>`)}
-    ${when(tiles.length > 1, () => button(t('Use these as frames'), () => animate(ids.map((tile) => ({ tile, milliseconds: FRAME_MILLISECONDS }))), { icon: Film }))}`)}`
+  return html`${keyed(
+    ids.join(),
+    html`<h3>
+        ${tiles.length > 1 ? t('Tiles: {count}', { count: tiles.length }) : t('Tile {id}', { id: first.id })}
+      </h3>
+      ${numberField(t('Probability'), first.probability, (probability) => update(() => ({ probability })), { min: 0, step: 'any' })}
+      ${annotationFields(editor, tiles, update)}
+      <h3>${t('Collision shapes')}</h3>
+      <collision-editor
+        .editor=${editor}
+        .cell=${tileCell(tileset.slot, first.id)}
+        .size=${tileArt(tileset, first.id)?.rect ?? { width: 1, height: 1 }}
+        .shapes=${first.collision}
+        @shapes=${onShapes}
+      ></collision-editor>
+      <h3>${t('Animation')}</h3>
+      ${first.animation.map(frame)}
+      ${when(tiles.length === 1 && !first.animation.length, () => html`<p class="quiet">${t('Choose several tiles to make them the frames of the first.')}</p>`)}
+      ${when(tiles.length > 1, () => button(t('Use these as frames'), () => animate(ids.map((tile) => ({ tile, milliseconds: FRAME_MILLISECONDS }))), { icon: Film }))}`,
+  )}`
 }

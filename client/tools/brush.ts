@@ -17,26 +17,37 @@ const FILL_REACH = 512
 
 export const onCells = ({ layer }: Editor): boolean => layer?.type === 'tile' || layer?.type === 'value'
 
-export const stampIn = ({ layer, choices }: Editor): Stamp => (layer?.type === 'value' ? choices.values : choices.stamp)
+export const stampIn = ({ layer, choices }: Editor): Stamp =>
+  layer?.type === 'value' ? choices.values : choices.stamp
 
 export const takeStamp = (editor: Editor, stamp: Stamp): void =>
   editor.choose(editor.layer?.type === 'value' ? { values: stamp } : { stamp, terrain: undefined })
 
-export function terrainIn({ level, layer, geometry, choices: { terrain } }: Editor): TerrainBrush | undefined {
-  const tileset = terrain && layer?.type === 'tile' && geometry.square ? tilesetAt(level, terrain.slot) : undefined
+export function terrainIn({
+  level,
+  layer,
+  geometry,
+  choices: { terrain },
+}: Editor): TerrainBrush | undefined {
+  const tileset =
+    terrain && layer?.type === 'tile' && geometry.square ? tilesetAt(level, terrain.slot) : undefined
   const set = tileset?.wangSets.find(({ id }) => id === terrain!.set)
   return tileset && set && { tileset, set, terrain: terrain!.terrain }
 }
 
 /** Tiles turn with a stamp. Values and a board's codes do not. */
 export const turnCell = ({ layer, kit, geometry }: Editor, turn: Turn) =>
-  layer?.type === 'value' || kit.board ? (cell: number) => cell : (cell: number) => turnTile(cell, turn, geometry)
+  layer?.type === 'value' || kit.board
+    ? (cell: number) => cell
+    : (cell: number) => turnTile(cell, turn, geometry)
 
 /** Says why not, if the current layer is locked or hidden. */
 export function mayChange(editor: Editor): boolean {
   const { level, choices } = editor
   const holders = allLayers(level).filter((layer) => findLayer({ layers: [layer] }, choices.layer))
-  const reason = holders.some(({ id }) => choices.locked.has(id)) ? t('This layer is locked.') : !holders.every(editor.shows) && t('This layer is hidden.')
+  const reason = holders.some(({ id }) => choices.locked.has(id))
+    ? t('This layer is locked.')
+    : !holders.every(editor.shows) && t('This layer is hidden.')
   if (reason) editor.say(reason)
   return editor.editable && !reason
 }
@@ -52,10 +63,19 @@ export function mirrored<Edit extends Run | CellEdit>(editor: Editor, edits: Ite
   const { x, y, width, height } = editor.level.bounds ?? { x: 0, y: 0, width: 0, height: 0 }
   const [flipX, flipY] = [turnCell(editor, 'flipX'), turnCell(editor, 'flipY')]
   const lengthOf = (edit: Edit) => ('length' in edit ? edit.length : 1)
-  const both = (all: Edit[], on: boolean, image: (edit: Edit) => Edit) => (on ? [...all.map(image), ...all] : all)
+  const both = (all: Edit[], on: boolean, image: (edit: Edit) => Edit) =>
+    on ? [...all.map(image), ...all] : all
   if (!mirrorX && !mirrorY) return edits
-  const across = both([...edits], mirrorX, (edit) => ({ ...edit, x: 2 * x + width - edit.x - lengthOf(edit), value: flipX(edit.value) }))
-  return both(across, mirrorY, (edit) => ({ ...edit, y: 2 * y + height - 1 - edit.y, value: flipY(edit.value) }))
+  const across = both([...edits], mirrorX, (edit) => ({
+    ...edit,
+    x: 2 * x + width - edit.x - lengthOf(edit),
+    value: flipX(edit.value),
+  }))
+  return both(across, mirrorY, (edit) => ({
+    ...edit,
+    y: 2 * y + height - 1 - edit.y,
+    value: flipY(edit.value),
+  }))
 }
 
 export function paintEdits(editor: Editor, edits: Iterable<CellEdit>): void {
@@ -77,7 +97,9 @@ export function* editsOver(editor: Editor, area: Area, corner: Point): Generator
     return (tileset && tileOf(tileset, tileIdOf(cell))?.probability) ?? 1
   }
   for (const { x, y } of area.cells()) {
-    const value = editor.choices.random ? (pickWeighted(tiles, weight, Math.random) ?? 0) : patternAt(stamp, corner, x, y)
+    const value = editor.choices.random
+      ? (pickWeighted(tiles, weight, Math.random) ?? 0)
+      : patternAt(stamp, corner, x, y)
     if (value || stamp.values.length === 1) yield { x, y, value }
   }
 }
@@ -91,10 +113,26 @@ export function paintArea(editor: Editor, area: Area, corner: Point, erase = fal
   if (brush && (!erase || fadesOut(brush.tileset, brush.set, brush.terrain))) {
     const whole = Area.of(mirrored(editor, area.runs(0)))
     const stroke = choices.selection ? whole.within(choices.selection) : whole
-    const { edits, missing } = paintTerrain(level, choices.layer, erase ? { ...brush, terrain: 0 } : brush, stroke, Math.random)
+    const { edits, missing } = paintTerrain(
+      level,
+      choices.layer,
+      erase ? { ...brush, terrain: 0 } : brush,
+      stroke,
+      Math.random,
+    )
     document.paint(choices.layer, edits)
-    if (missing.length) editor.choose({ highlighted: [...choices.highlighted, ...missing], message: t('The terrain set has no tile for the marked cells.') })
+    if (missing.length)
+      editor.choose({
+        highlighted: [...choices.highlighted, ...missing],
+        message: t('The terrain set has no tile for the marked cells.'),
+      })
   } else if (plain === undefined || (kit.board && !erase)) paintEdits(editor, editsOver(editor, area, corner))
   else if (!choices.selection) document.paintRuns(choices.layer, mirrored(editor, area.runs(plain)))
-  else document.paintRuns(choices.layer, Area.of(mirrored(editor, area.runs(0))).within(choices.selection).runs(plain))
+  else
+    document.paintRuns(
+      choices.layer,
+      Area.of(mirrored(editor, area.runs(0)))
+        .within(choices.selection)
+        .runs(plain),
+    )
 }

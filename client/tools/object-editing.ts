@@ -1,6 +1,14 @@
 import { MousePointer2 } from 'lucide'
 import { objectsIn, trace } from '../../shared/drawing/object-layer.ts'
-import { distanceToSegment, hits, localBox, localToPixel, pixelToLocal, rotate, shapeOf } from '../../shared/drawing/object-shape.ts'
+import {
+  distanceToSegment,
+  hits,
+  localBox,
+  localToPixel,
+  pixelToLocal,
+  rotate,
+  shapeOf,
+} from '../../shared/drawing/object-shape.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
 import { boxAround, cornersOf, grow, type Point } from '../../shared/level/rect.ts'
 import { ACCENT, type Paper } from '../canvas/paper.ts'
@@ -30,11 +38,15 @@ function turnHandle(editor: Editor, objects: LevelObject[]): Handle {
     round: true,
     drag({ pixel, shift }) {
       const step = shift ? 15 : 1
-      const angle = Math.round(((Math.atan2(pixel.y - centre.y, pixel.x - centre.x) * 180) / Math.PI + 90) / step) * step
+      const angle =
+        Math.round(((Math.atan2(pixel.y - centre.y, pixel.x - centre.x) * 180) / Math.PI + 90) / step) * step
       const turned = (object: LevelObject) => {
         const from = geometry.objectToPixel(object)
         const { x, y } = rotate({ x: from.x - centre.x, y: from.y - centre.y }, angle)
-        return { ...tidy(geometry.pixelToObject({ x: centre.x + x, y: centre.y + y })), rotation: (object.rotation + angle + 360) % 360 }
+        return {
+          ...tidy(geometry.pixelToObject({ x: centre.x + x, y: centre.y + y })),
+          rotation: (object.rotation + angle + 360) % 360,
+        }
       }
       updateObjects(editor, turned, objects)
     },
@@ -48,7 +60,10 @@ function cornerHandles(editor: Editor, object: LevelObject): Handle[] {
   return corners.map((corner, i) => ({
     at: localToPixel(level, object, corner),
     drag(pointer) {
-      const box = boxAround([corners[(i + 2) % 4]!, pixelToLocal(level, object, snapped(editor, pointer.pixel, pointer))])
+      const box = boxAround([
+        corners[(i + 2) % 4]!,
+        pixelToLocal(level, object, snapped(editor, pointer.pixel, pointer)),
+      ])
       const { x: width, y: height } = tidy({ x: Math.max(1, box.width), y: Math.max(1, box.height) })
       const resized = localBox(level, { ...object, width, height })
       const origin = localToPixel(level, object, { x: box.x - resized.x, y: box.y - resized.y })
@@ -62,13 +77,22 @@ const vertexHandles = (editor: Editor, object: LevelObject, points: Point[]): Ha
     at: localToPixel(editor.level, object, vertex),
     round: true,
     drag: (pointer) =>
-      editor.document.updateObject(object.id, { points: points.with(i, tidy(pixelToLocal(editor.level, object, snapped(editor, pointer.pixel, pointer)))) }),
+      editor.document.updateObject(object.id, {
+        points: points.with(
+          i,
+          tidy(pixelToLocal(editor.level, object, snapped(editor, pointer.pixel, pointer))),
+        ),
+      }),
   }))
 
 function handlesOf(editor: Editor, objects = selectedObjects(editor)): Handle[] {
   const [only, other] = objects
   if (!only || objects.length > 2000 || (!other && only.shape === 'point')) return []
-  const own = other ? [] : only.points ? vertexHandles(editor, only, only.points) : cornerHandles(editor, only)
+  const own = other
+    ? []
+    : only.points
+      ? vertexHandles(editor, only, only.points)
+      : cornerHandles(editor, only)
   return [...own, turnHandle(editor, objects)]
 }
 
@@ -76,7 +100,9 @@ function handlesOf(editor: Editor, objects = selectedObjects(editor)): Handle[] 
 function objectsUnder({ level, layer, camera }: Editor, pixel: Point): LevelObject[] {
   if (layer?.type !== 'object') return []
   const slack = REACH / camera.zoom
-  return objectsIn(level, layer, grow({ ...pixel, width: 0, height: 0 }, slack)).filter((object) => hits(level, object, pixel, slack * 0.75)).reverse()
+  return objectsIn(level, layer, grow({ ...pixel, width: 0, height: 0 }, slack))
+    .filter((object) => hits(level, object, pixel, slack * 0.75))
+    .reverse()
 }
 
 export function drawSelection(paper: Paper, handles = true): void {
@@ -85,7 +111,11 @@ export function drawSelection(paper: Paper, handles = true): void {
   const draw = () =>
     objects.slice(0, 5000).forEach((object) => {
       const { outline, box } = shapeOf(editor.level, object)
-      trace(paper.context, outline.length > 1 ? outline : cornersOf(grow(box, 7 * paper.unit)), object.shape !== 'polyline')
+      trace(
+        paper.context,
+        outline.length > 1 ? outline : cornersOf(grow(box, 7 * paper.unit)),
+        object.shape !== 'polyline',
+      )
     })
   paper.shape(draw, '#ffffff', undefined, 3.5)
   paper.shape(draw, '#4f4bd6', undefined, 1.5)
@@ -110,7 +140,11 @@ function press(editor: Editor, first: Pointer, under: LevelObject[]): Gesture {
   const { geometry, camera, choices } = editor
   const held = under.find(({ id }) => choices.objects.has(id))
   const grabbed = held ?? under[0]!
-  if (first.shift) selectObjects(editor, held ? [...choices.objects].filter((id) => id !== held.id) : [...choices.objects, grabbed.id])
+  if (first.shift)
+    selectObjects(
+      editor,
+      held ? [...choices.objects].filter((id) => id !== held.id) : [...choices.objects, grabbed.id],
+    )
   else if (!held) selectObjects(editor, [grabbed.id])
   const objects = selectedObjects(editor)
   const origin = geometry.objectToPixel(grabbed)
@@ -118,12 +152,18 @@ function press(editor: Editor, first: Pointer, under: LevelObject[]): Gesture {
   return {
     move(pointer) {
       if (!(moved ||= distance(pointer.pixel, first.pixel) * camera.zoom > 3)) return
-      const wanted = { x: origin.x + pointer.pixel.x - first.pixel.x, y: origin.y + pointer.pixel.y - first.pixel.y }
+      const wanted = {
+        x: origin.x + pointer.pixel.x - first.pixel.x,
+        y: origin.y + pointer.pixel.y - first.pixel.y,
+      }
       const to = geometry.pixelToObject(snapped(editor, wanted, pointer))
       updateObjects(editor, ({ x, y }) => tidy({ x: x + to.x - grabbed.x, y: y + to.y - grabbed.y }), objects)
     },
     end() {
-      if (!moved && held && !first.shift) selectObjects(editor, [under[(under.indexOf(held) + Number(objects.length === 1)) % under.length]!.id])
+      if (!moved && held && !first.shift)
+        selectObjects(editor, [
+          under[(under.indexOf(held) + Number(objects.length === 1)) % under.length]!.id,
+        ])
     },
     draw: (paper) => drawSelection(paper, !moved),
   }
@@ -138,7 +178,9 @@ export const pickTool: Tool = {
   options: ['snap', 'duplicate', 'raise', 'lower', 'delete'],
   hover: (paper) => drawSelection(paper),
   start(editor, pointer) {
-    const handle = handlesOf(editor).find(({ at }) => distance(at, pointer.pixel) * editor.camera.zoom <= REACH)
+    const handle = handlesOf(editor).find(
+      ({ at }) => distance(at, pointer.pixel) * editor.camera.zoom <= REACH,
+    )
     if (handle) return { move: (next) => handle.drag(next), draw: (paper) => drawSelection(paper, false) }
     const under = objectsUnder(editor, pointer.pixel)
     return under.length ? press(editor, pointer, under) : band(editor, pointer)
@@ -151,8 +193,14 @@ export const pickTool: Tool = {
     const { outline } = shapeOf(editor.level, object)
     const reach = REACH / editor.camera.zoom
     const vertex = outline.findIndex((at) => distance(at, pixel) <= reach)
-    const edge = outline.findIndex((at, i) => (i > 0 || shape === 'polygon') && distanceToSegment(pixel, at, outline.at(i - 1)!) <= reach)
-    if (vertex >= 0 && points.length > (shape === 'polygon' ? 3 : 2)) editor.document.updateObject(id, { points: points.toSpliced(vertex, 1) })
-    else if (vertex < 0 && edge >= 0) editor.document.updateObject(id, { points: points.toSpliced(edge, 0, tidy(pixelToLocal(editor.level, object, pixel))) })
+    const edge = outline.findIndex(
+      (at, i) => (i > 0 || shape === 'polygon') && distanceToSegment(pixel, at, outline.at(i - 1)!) <= reach,
+    )
+    if (vertex >= 0 && points.length > (shape === 'polygon' ? 3 : 2))
+      editor.document.updateObject(id, { points: points.toSpliced(vertex, 1) })
+    else if (vertex < 0 && edge >= 0)
+      editor.document.updateObject(id, {
+        points: points.toSpliced(edge, 0, tidy(pixelToLocal(editor.level, object, pixel))),
+      })
   },
 }

@@ -16,15 +16,31 @@ export function selectObjects(editor: Editor, ids: Iterable<string>): void {
   editor.people.set({ objects: [...objects].slice(0, 64) })
 }
 
-export function updateObjects(editor: Editor, fields: (object: LevelObject) => Partial<LevelObject>, objects = selectedObjects(editor)): void {
-  editor.document.history.step(() => objects.forEach((object) => editor.document.updateObject(object.id, fields(object))))
+export function updateObjects(
+  editor: Editor,
+  fields: (object: LevelObject) => Partial<LevelObject>,
+  objects = selectedObjects(editor),
+): void {
+  editor.document.history.step(() =>
+    objects.forEach((object) => editor.document.updateObject(object.id, fields(object))),
+  )
 }
 
 /** Adds copies to the current layer, moved by some amount, and selects them. */
 export function addCopies(editor: Editor, objects: readonly LevelObject[], by: Point): void {
-  const copies = objects.map((object) => ({ ...object, id: randomId(), x: object.x + by.x, y: object.y + by.y }))
-  editor.document.history.step(() => copies.forEach((copy) => editor.document.addObject(editor.choices.layer, copy)))
-  selectObjects(editor, copies.map(({ id }) => id))
+  const copies = objects.map((object) => ({
+    ...object,
+    id: randomId(),
+    x: object.x + by.x,
+    y: object.y + by.y,
+  }))
+  editor.document.history.step(() =>
+    copies.forEach((copy) => editor.document.addObject(editor.choices.layer, copy)),
+  )
+  selectObjects(
+    editor,
+    copies.map(({ id }) => id),
+  )
 }
 
 /** A map pixel, moved to the nearest corner of a cell when snapping is on. Ctrl turns snapping round. */

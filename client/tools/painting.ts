@@ -8,7 +8,17 @@ import { capture, place } from '../../shared/painting/stamp.ts'
 import { patternsOf } from '../../shared/painting/wang.ts'
 import { ACCENT, type Paper } from '../canvas/paper.ts'
 import type { Editor } from '../editor/editor.ts'
-import { editsOver, limitFor, mirrored, onCells, paintArea, paintEdits, stampIn, takeStamp, terrainIn } from './brush.ts'
+import {
+  editsOver,
+  limitFor,
+  mirrored,
+  onCells,
+  paintArea,
+  paintEdits,
+  stampIn,
+  takeStamp,
+  terrainIn,
+} from './brush.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
 
 const MIRRORS = ['mirror-x', 'mirror-y']
@@ -26,7 +36,8 @@ function outlineCell(paper: Paper, pointer: Pointer | undefined): void {
 
 function showStamp(paper: Paper, pointer: Pointer | undefined): void {
   const { editor } = paper
-  if (pointer && isPlain(editor)) paper.ghost(mirrored(editor, place(stampIn(editor), editor.geometry, pointer.cell)))
+  if (pointer && isPlain(editor))
+    paper.ghost(mirrored(editor, place(stampIn(editor), editor.geometry, pointer.cell)))
   outlineCell(paper, pointer)
 }
 
@@ -56,7 +67,10 @@ const stamp: Tool = {
   start: (editor, first) =>
     stroke(editor, first, (cells) =>
       isPlain(editor)
-        ? paintEdits(editor, cells.flatMap((cell) => [...place(stampIn(editor), editor.geometry, cell)]))
+        ? paintEdits(
+            editor,
+            cells.flatMap((cell) => [...place(stampIn(editor), editor.geometry, cell)]),
+          )
         : paintArea(editor, Area.of(cells), first.cell),
     ),
 }
@@ -68,7 +82,8 @@ const terrain: Tool = {
   icon: Mountain,
   key: 't',
   options: MIRRORS,
-  suits: ({ layer, level, geometry }) => layer?.type === 'tile' && geometry.square && level.tilesets.some(({ wangSets }) => wangSets.length),
+  suits: ({ layer, level, geometry }) =>
+    layer?.type === 'tile' && geometry.square && level.tilesets.some(({ wangSets }) => wangSets.length),
 }
 
 const eraser: Tool = {
@@ -79,7 +94,8 @@ const eraser: Tool = {
   suits: onCells,
   options: MIRRORS,
   hover: outlineCell,
-  start: (editor, first) => stroke(editor, first, (cells) => paintArea(editor, Area.of(cells), first.cell, true)),
+  start: (editor, first) =>
+    stroke(editor, first, (cells) => paintArea(editor, Area.of(cells), first.cell, true)),
 }
 
 const fill: Tool = {
@@ -94,7 +110,9 @@ const fill: Tool = {
     const { level, geometry, choices } = editor
     const brush = terrainIn(editor)
     // The variants of one terrain count as one tile.
-    const kinds = new Map(brush && [...patternsOf(brush.tileset, brush.set).wangOf].map(([tile, wang]) => [tile, wang.join()]))
+    const kinds = new Map(
+      brush && [...patternsOf(brush.tileset, brush.set).wangOf].map(([tile, wang]) => [tile, wang.join()]),
+    )
     const kindOf = brush && ((value: number) => kinds.get(withoutFlags(value)) ?? value)
     paintArea(editor, flood(level, geometry, choices.layer, cell, limitFor(editor, cell), kindOf), cell)
   },
@@ -102,12 +120,20 @@ const fill: Tool = {
 
 /** The far corner of a drag. With Shift, the drag is square. */
 export function farCorner(from: Point, { cell, shift }: Pointer): Point {
-  const [across, down] = [cell.x - from.x, cell.y - from.y].map((length) => Math.max(-SHAPE_REACH, Math.min(SHAPE_REACH, length))) as [number, number]
+  const [across, down] = [cell.x - from.x, cell.y - from.y].map((length) =>
+    Math.max(-SHAPE_REACH, Math.min(SHAPE_REACH, length)),
+  ) as [number, number]
   const side = Math.max(Math.abs(across), Math.abs(down))
-  return shift ? { x: from.x + side * (Math.sign(across) || 1), y: from.y + side * (Math.sign(down) || 1) } : { x: from.x + across, y: from.y + down }
+  return shift
+    ? { x: from.x + side * (Math.sign(across) || 1), y: from.y + side * (Math.sign(down) || 1) }
+    : { x: from.x + across, y: from.y + down }
 }
 
-const shape = (about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'>, areaOf: (editor: Editor, from: Point, to: Point) => Area, fills = true): Tool => ({
+const shape = (
+  about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'>,
+  areaOf: (editor: Editor, from: Point, to: Point) => Area,
+  fills = true,
+): Tool => ({
   ...about,
   suits: (editor) => onCells(editor) && (about.id !== 'ellipse' || !editor.kit.board),
   options: [...(fills ? ['filled'] : []), ...STAMP_OPTIONS],
@@ -116,11 +142,13 @@ const shape = (about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'>, areaOf: (edito
     let [to, area] = [from, areaOf(editor, from, from)]
     return {
       move(pointer) {
-        if (!samePoint(to, farCorner(from, pointer))) area = areaOf(editor, from, (to = farCorner(from, pointer)))
+        if (!samePoint(to, farCorner(from, pointer)))
+          area = areaOf(editor, from, (to = farCorner(from, pointer)))
       },
       end: () => paintArea(editor, area, between(from, to)),
       draw(paper) {
-        if (isPlain(editor) && area.chunks.size < 10) paper.ghost(mirrored(editor, editsOver(editor, area, between(from, to))))
+        if (isPlain(editor) && area.chunks.size < 10)
+          paper.ghost(mirrored(editor, editsOver(editor, area, between(from, to))))
         paper.area(area, `${ACCENT}50`)
       },
     }
@@ -151,7 +179,8 @@ export const captureTool: Tool = {
         const tile = editor.layer?.type === 'tile' && taken?.values.find(Boolean)
         if (taken) takeStamp(editor, taken)
         if (tile) editor.choose({ slot: slotOf(tile) })
-        if (!['fill', 'line', 'rectangle', 'ellipse'].includes(editor.choices.tool)) editor.choose({ tool: 'stamp' })
+        if (!['fill', 'line', 'rectangle', 'ellipse'].includes(editor.choices.tool))
+          editor.choose({ tool: 'stamp' })
       },
     }
   },
@@ -162,8 +191,16 @@ export const paintingTools: Tool[] = [
   terrain,
   eraser,
   fill,
-  shape({ id: 'line', name: 'Line', icon: Slash, key: 'l' }, ({ geometry }, from, to) => Area.of(line(geometry, from, to)), false),
-  shape({ id: 'rectangle', name: 'Rectangle', icon: Square, key: 'p' }, ({ choices }, from, to) => rectangle(from, to, choices.filled)),
-  shape({ id: 'ellipse', name: 'Ellipse', icon: Circle, key: 'o' }, ({ choices }, from, to) => ellipse(from, to, choices.filled)),
+  shape(
+    { id: 'line', name: 'Line', icon: Slash, key: 'l' },
+    ({ geometry }, from, to) => Area.of(line(geometry, from, to)),
+    false,
+  ),
+  shape({ id: 'rectangle', name: 'Rectangle', icon: Square, key: 'p' }, ({ choices }, from, to) =>
+    rectangle(from, to, choices.filled),
+  ),
+  shape({ id: 'ellipse', name: 'Ellipse', icon: Circle, key: 'o' }, ({ choices }, from, to) =>
+    ellipse(from, to, choices.filled),
+  ),
   captureTool,
 ]

@@ -17,7 +17,9 @@ export function selectCells(editor: Editor, area: Area | undefined): void {
   const selection = area?.chunks.size ? area : undefined
   const rects = selection && selection.chunks.size <= MOST_SHARED_RECTS ? [...selection.rects()] : undefined
   editor.choose({ selection })
-  editor.people.set({ selection: selection && (rects && rects.length <= MOST_SHARED_RECTS ? rects : [selection.rect!]) })
+  editor.people.set({
+    selection: selection && (rects && rects.length <= MOST_SHARED_RECTS ? rects : [selection.rect!]),
+  })
 }
 
 /** Shift adds to the selection, and Ctrl takes from it. */
@@ -41,7 +43,15 @@ function carry(editor: Editor, selection: Area, first: Pointer): Gesture {
         if (!alt) document.paintRuns(choices.layer, selection.runs(0))
         document.paint(choices.layer, edits())
       })
-      selectCells(editor, Area.of(Array.from(selection.spans(), ({ length, ...start }) => ({ ...geometry.shift(start, first.cell, to), length }))))
+      selectCells(
+        editor,
+        Area.of(
+          Array.from(selection.spans(), ({ length, ...start }) => ({
+            ...geometry.shift(start, first.cell, to),
+            length,
+          })),
+        ),
+      )
     },
   }
 }
@@ -76,7 +86,17 @@ function dragRectangle(editor: Editor, first: Pointer): Gesture {
 export const selectingTools: Tool[] = [
   selecting({ id: 'select', name: 'Select', icon: SquareDashed, key: 'r' }, dragRectangle),
   selecting({ id: 'wand', name: 'Magic wand', icon: WandSparkles, key: 'w' }, (editor, pointer) =>
-    combine(editor, flood(editor.level, editor.geometry, editor.choices.layer, pointer.cell, limitFor(editor, pointer.cell)), pointer),
+    combine(
+      editor,
+      flood(
+        editor.level,
+        editor.geometry,
+        editor.choices.layer,
+        pointer.cell,
+        limitFor(editor, pointer.cell),
+      ),
+      pointer,
+    ),
   ),
   selecting({ id: 'same', name: 'Select the same tile', icon: Grid2x2Check, key: 's' }, (editor, pointer) => {
     const { level, choices } = editor

@@ -6,7 +6,15 @@ import { paintingTools } from './painting.ts'
 import { selectingTools } from './selecting.ts'
 import type { Tool } from './tool.ts'
 
-const hand: Tool = { id: 'hand', name: 'Pan', icon: Hand, key: 'h', pans: true, suits: ({ kit }) => !kit.board, start: () => {} }
+const hand: Tool = {
+  id: 'hand',
+  name: 'Pan',
+  icon: Hand,
+  key: 'h',
+  pans: true,
+  suits: ({ kit }) => !kit.board,
+  start: () => {},
+}
 
 const comment: Tool = {
   id: 'comment',
@@ -19,7 +27,14 @@ const comment: Tool = {
   start: (editor) => ({ end: ({ cell }) => editor.choose({ panel: 'comments', thread: cell }) }),
 }
 
-export const tools: readonly Tool[] = [...paintingTools, ...selectingTools, pickTool, ...addingTools, hand, comment]
+export const tools: readonly Tool[] = [
+  ...paintingTools,
+  ...selectingTools,
+  pickTool,
+  ...addingTools,
+  hand,
+  comment,
+]
 
 /** The chosen tool if it suits the current layer, and otherwise the first that does. */
 export function currentTool(editor: Editor): Tool {
@@ -30,8 +45,14 @@ export function currentTool(editor: Editor): Tool {
 /** The terrain brush takes up a terrain, and the plain brush puts it down. */
 export function takeTool(editor: Editor, { id }: Tool): void {
   const { level, choices } = editor
-  const tileset = [...level.tilesets].sort((a) => (a.slot === choices.slot ? -1 : 0)).find(({ wangSets }) => wangSets.length)
-  const first = tileset && { slot: tileset.slot, set: tileset.wangSets[0]!.id, terrain: Math.min(2, tileset.wangSets[0]!.terrains.length) }
+  const tileset = [...level.tilesets]
+    .sort((a) => (a.slot === choices.slot ? -1 : 0))
+    .find(({ wangSets }) => wangSets.length)
+  const first = tileset && {
+    slot: tileset.slot,
+    set: tileset.wangSets[0]!.id,
+    terrain: Math.min(2, tileset.wangSets[0]!.terrains.length),
+  }
   const terrain = id === 'terrain' ? (choices.terrain ?? first) : id === 'stamp' ? undefined : choices.terrain
   editor.choose({ tool: id, terrain, slot: terrain?.slot ?? choices.slot })
 }

@@ -45,16 +45,28 @@ export function openDialog<Result = void>(
     void render(
       html`<form @submit=${submit}>
         <h2>${title}</h2>
-        <div class="content">${body({ close, update })}${when(failure, () => html`<p class="failure" role="alert">${failure}</p>`)}</div>
-        ${when(action, () => html`<div class="actions">
-          ${button(t('Cancel'), () => close())}
-          <button class=${action!.danger ? 'danger' : 'primary'} ?disabled=${busy || action!.disabled?.()}>${action!.name}</button>
-        </div>`)}
+        <div class="content">
+          ${body({ close, update })}${when(failure, () => html`<p class="failure" role="alert">${failure}</p>`)}
+        </div>
+        ${when(
+          action,
+          () =>
+            html`<div class="actions">
+              ${button(t('Cancel'), () => close())}
+              <button
+                class=${action!.danger ? 'danger' : 'primary'}
+                ?disabled=${busy || action!.disabled?.()}
+              >
+                ${action!.name}
+              </button>
+            </div>`,
+        )}
         ${iconButton(t('Close'), X, () => close(), { look: 'close' })}
       </form>`,
       element,
     )
-  for (const name of ['input', 'change', 'click']) element.addEventListener(name, () => queueMicrotask(update))
+  for (const name of ['input', 'change', 'click'])
+    element.addEventListener(name, () => queueMicrotask(update))
   document.body.append(element)
   update()
   element.showModal()
@@ -69,8 +81,17 @@ export function openDialog<Result = void>(
 export const confirm = (title: string, text: string, name: string): Promise<boolean | undefined> =>
   openDialog(title, () => html`<p>${text}</p>`, { action: { name, danger: true, run: () => true } })
 
-export const messageList = (messages: readonly Message[]) => html`<ul class="notes">${messages.map((message) => html`<li>${tell(message)}</li>`)}</ul>`
+export const messageList = (messages: readonly Message[]) =>
+  html`<ul class="notes">
+    ${messages.map((message) => html`<li>${tell(message)}</li>`)}
+  </ul>`
 
 export async function showNotes(title: string, notes: readonly Message[]): Promise<void> {
-  if (notes.length) await openDialog(title, ({ close }) => html`${messageList(notes)}<div class="actions">${button(t('OK'), () => close(), { look: 'primary' })}</div>`)
+  if (notes.length)
+    await openDialog(
+      title,
+      ({ close }) =>
+        html`${messageList(notes)}
+          <div class="actions">${button(t('OK'), () => close(), { look: 'primary' })}</div>`,
+    )
 }

@@ -6,13 +6,25 @@ import { iconButton, when } from './view.ts'
 
 export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value
 
-export const field = (label: string, control: TemplateResult) => html`<label class="field"><span>${label}</span>${control}</label>`
+export const field = (label: string, control: TemplateResult) =>
+  html`<label class="field"><span>${label}</span>${control}</label>`
 
 export const textField = (label: string, value: string, change: (value: string) => void, required = false) =>
-  field(label, html`<input .value=${value} ?required=${required} maxlength="200" @change=${(event: Event) => change(valueOf(event))} />`)
+  field(
+    label,
+    html`<input
+      .value=${value}
+      ?required=${required}
+      maxlength="200"
+      @change=${(event: Event) => change(valueOf(event))}
+    />`,
+  )
 
 export const textArea = (label: string, value: string, change: (value: string) => void) =>
-  field(label, html`<textarea rows="1" .value=${value} @change=${(event: Event) => change(valueOf(event))}></textarea>`)
+  field(
+    label,
+    html`<textarea rows="1" .value=${value} @change=${(event: Event) => change(valueOf(event))}></textarea>`,
+  )
 
 interface Range {
   min?: number
@@ -23,41 +35,88 @@ interface Range {
 }
 
 /** An undefined value, as for several objects that differ, shows as blank. */
-export function numberField(label: string, value: number | undefined, change: (value: number) => void, { min, max, step = 1, live }: Range = {}) {
+export function numberField(
+  label: string,
+  value: number | undefined,
+  change: (value: number) => void,
+  { min, max, step = 1, live }: Range = {},
+) {
   const commit = ({ target, type }: Event) => {
     const input = target as HTMLInputElement
-    if (input.value !== '' && (type === 'input' ? input.checkValidity() : input.reportValidity())) change(input.valueAsNumber)
+    if (input.value !== '' && (type === 'input' ? input.checkValidity() : input.reportValidity()))
+      change(input.valueAsNumber)
   }
   const shown = value === undefined ? '' : String(Number(value.toFixed(6)))
   return field(
     label,
-    html`<input type="number" min=${min ?? nothing} max=${max ?? nothing} step=${step} .value=${shown} @change=${commit} @input=${live ? commit : nothing} />`,
+    html`<input
+      type="number"
+      min=${min ?? nothing}
+      max=${max ?? nothing}
+      step=${step}
+      .value=${shown}
+      @change=${commit}
+      @input=${live ? commit : nothing}
+    />`,
   )
 }
 
 export const checkField = (label: string, value: boolean, change: (value: boolean) => void) =>
-  field(label, html`<input type="checkbox" .checked=${value} @change=${(event: Event) => change((event.target as HTMLInputElement).checked)} />`)
+  field(
+    label,
+    html`<input
+      type="checkbox"
+      .checked=${value}
+      @change=${(event: Event) => change((event.target as HTMLInputElement).checked)}
+    />`,
+  )
 
 export type Choice<Value> = readonly [value: Value, name: string]
 
-export const select = <const Value>(label: string, value: Value, choices: readonly Choice<Value>[], change: (value: Value) => void) =>
-  html`<select aria-label=${label} @change=${(event: Event) => change(choices[(event.target as HTMLSelectElement).selectedIndex]![0])}>
+export const select = <const Value>(
+  label: string,
+  value: Value,
+  choices: readonly Choice<Value>[],
+  change: (value: Value) => void,
+) =>
+  html`<select
+    aria-label=${label}
+    @change=${(event: Event) => change(choices[(event.target as HTMLSelectElement).selectedIndex]![0])}
+  >
     ${choices.map(([choice, name]) => html`<option .selected=${choice === value}>${name}</option>`)}
   </select>`
 
-export const selectField = <const Value>(label: string, value: Value, choices: readonly Choice<Value>[], change: (value: Value) => void) =>
-  field(label, select(label, value, choices, change))
+export const selectField = <const Value>(
+  label: string,
+  value: Value,
+  choices: readonly Choice<Value>[],
+  change: (value: Value) => void,
+) => field(label, select(label, value, choices, change))
 
 /** The colour's alpha, which the browser's picker does not show, is kept. */
 export const colourInput = (label: string, value: string | undefined, change: (value: string) => void) =>
-  html`<input type="color" aria-label=${label} class=${value ? '' : 'unset'} .value=${value?.slice(0, 7) || '#ffffff'}
-    @change=${(event: Event) => change(valueOf(event) + (value?.slice(7).replace('00', '') ?? ''))} />`
+  html`<input
+    type="color"
+    aria-label=${label}
+    class=${value ? '' : 'unset'}
+    .value=${value?.slice(0, 7) || '#ffffff'}
+    @change=${(event: Event) => change(valueOf(event) + (value?.slice(7).replace('00', '') ?? ''))}
+  />`
 
-export const colourField = (label: string, value: string | undefined, change: (value: string | undefined) => void) =>
-  html`<div class="field"><span>${label}</span>
-    <div class="row">${colourInput(label, value, change)}${when(value, () => iconButton(t('Remove {name}', { name: label }), X, () => change(undefined)))}</div>
+export const colourField = (
+  label: string,
+  value: string | undefined,
+  change: (value: string | undefined) => void,
+) =>
+  html`<div class="field">
+    <span>${label}</span>
+    <div class="row">
+      ${colourInput(label, value, change)}${when(value, () => iconButton(t('Remove {name}', { name: label }), X, () => change(undefined)))}
+    </div>
   </div>`
 
 export function askText(title: string, label: string, value = ''): Promise<string | undefined> {
-  return openDialog(title, () => textField(label, value, (text) => (value = text), true), { action: { name: t('OK'), run: () => value.trim() } })
+  return openDialog(title, () => textField(label, value, (text) => (value = text), true), {
+    action: { name: t('OK'), run: () => value.trim() },
+  })
 }

@@ -5,9 +5,16 @@ export interface Picked {
 }
 
 export function pickFiles({ accept = '', folder = false, multiple = true } = {}): Promise<Picked[]> {
-  const input = Object.assign(document.createElement('input'), { type: 'file', accept, multiple, webkitdirectory: folder })
+  const input = Object.assign(document.createElement('input'), {
+    type: 'file',
+    accept,
+    multiple,
+    webkitdirectory: folder,
+  })
   return new Promise((resolve) => {
-    input.addEventListener('change', () => resolve([...input.files!].map((file) => ({ path: file.webkitRelativePath || file.name, file }))))
+    input.addEventListener('change', () =>
+      resolve([...input.files!].map((file) => ({ path: file.webkitRelativePath || file.name, file }))),
+    )
     input.addEventListener('cancel', () => resolve([]))
     input.click()
   })
@@ -15,13 +22,17 @@ export function pickFiles({ accept = '', folder = false, multiple = true } = {})
 
 async function filesUnder(entry: FileSystemEntry): Promise<Picked[]> {
   if (entry.isFile) {
-    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject))
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    )
     return [{ path: entry.fullPath.slice(1), file }]
   }
   const reader = (entry as FileSystemDirectoryEntry).createReader()
   const found: Picked[] = []
   for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject))
+    const some = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    )
     if (some.length === 0) return found
     for (const inner of some) if (!inner.name.startsWith('.')) found.push(...(await filesUnder(inner)))
   }
@@ -29,7 +40,9 @@ async function filesUnder(entry: FileSystemEntry): Promise<Picked[]> {
 
 export async function droppedFiles({ items }: DataTransfer): Promise<Picked[]> {
   const dropped = [...items].map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }))
-  const lists = dropped.map(async ({ entry, file }) => (entry ? filesUnder(entry) : file ? [{ path: file.name, file }] : []))
+  const lists = dropped.map(async ({ entry, file }) =>
+    entry ? filesUnder(entry) : file ? [{ path: file.name, file }] : [],
+  )
   return (await Promise.all(lists)).flat()
 }
 

@@ -6,7 +6,11 @@ let timer: ReturnType<typeof setTimeout> | undefined
 
 export function toast(text: string): void {
   document.querySelector('.toast')?.remove()
-  const element = Object.assign(document.createElement('div'), { className: 'toast', role: 'alert', textContent: text })
+  const element = Object.assign(document.createElement('div'), {
+    className: 'toast',
+    role: 'alert',
+    textContent: text,
+  })
   element.addEventListener('click', () => element.remove())
   ;(document.querySelector('dialog[open]:last-of-type') ?? document.body).append(element)
   clearTimeout(timer)

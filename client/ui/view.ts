@@ -25,7 +25,10 @@ export class View extends LitElement {
   }
 
   /** Listens on the window for as long as the element is in the page. */
-  protected listen<Name extends keyof WindowEventMap>(name: Name, listener: (event: WindowEventMap[Name]) => void): void {
+  protected listen<Name extends keyof WindowEventMap>(
+    name: Name,
+    listener: (event: WindowEventMap[Name]) => void,
+  ): void {
     addEventListener(name, listener, true)
     this.until(() => removeEventListener(name, listener, true))
   }
@@ -35,7 +38,8 @@ export class View extends LitElement {
   }
 }
 
-export const icon = (shape: IconNode) => guard([shape], () => createElement(shape, { 'aria-hidden': 'true', class: 'icon' }))
+export const icon = (shape: IconNode) =>
+  guard([shape], () => createElement(shape, { 'aria-hidden': 'true', class: 'icon' }))
 
 interface ButtonOptions {
   icon?: IconNode
@@ -46,7 +50,11 @@ interface ButtonOptions {
   shortcut?: string
 }
 
-export function button(name: string, click: (event: MouseEvent) => unknown, options: ButtonOptions = {}): TemplateResult {
+export function button(
+  name: string,
+  click: (event: MouseEvent) => unknown,
+  options: ButtonOptions = {},
+): TemplateResult {
   const { look = '', pressed, disabled = false, shortcut } = options
   return html`<button
     type="button"
@@ -61,7 +69,11 @@ export function button(name: string, click: (event: MouseEvent) => unknown, opti
   </button>`
 }
 
-export const iconButton = (name: string, shape: IconNode, click: (event: MouseEvent) => unknown, options: ButtonOptions = {}) =>
-  button(name, click, { ...options, icon: shape, look: `bare ${options.look ?? ''}` })
+export const iconButton = (
+  name: string,
+  shape: IconNode,
+  click: (event: MouseEvent) => unknown,
+  options: ButtonOptions = {},
+) => button(name, click, { ...options, icon: shape, look: `bare ${options.look ?? ''}` })
 
 export const when = (test: unknown, content: () => Content | Content[]) => (test ? content() : nothing)

@@ -15,7 +15,8 @@ export const water =
   (x, y) =>
     y % 5 === 2 && (x + frame * (y % 2 ? 1 : 15) + y * 7) % 16 < 3 - (frame % 2) ? '#8fd0f2' : '#4a9fdc'
 
-export const earth: Paint = (x, y) => (noise(x, y, 3) < 0.06 ? '#bf9a62' : noise(x, y, 4) < 0.04 ? '#ecd29e' : '#dab97f')
+export const earth: Paint = (x, y) =>
+  noise(x, y, 3) < 0.06 ? '#bf9a62' : noise(x, y, 4) < 0.04 ? '#ecd29e' : '#dab97f'
 
 export const paving: Paint = (x, y) => {
   const along = (x + (y & 8) / 2) % 8
@@ -58,5 +59,11 @@ export const pine =
     const across = x + 0.5 - cx
     if (down >= height && down < height + 3 && Math.abs(across) < 1.5) return '#63402a'
     if (down < 0 || down >= height || Math.abs(across) > reach) return undefined
-    return down % 5 === 4 ? LEAVES[4] : across < -reach / 3 ? LEAVES[1] : across < reach / 3 ? LEAVES[2] : LEAVES[3]
+    return down % 5 === 4
+      ? LEAVES[4]
+      : across < -reach / 3
+        ? LEAVES[1]
+        : across < reach / 3
+          ? LEAVES[2]
+          : LEAVES[3]
   }

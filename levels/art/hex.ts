@@ -19,7 +19,12 @@ const peak =
   }
 
 const hut = (x: number, y: number) =>
-  sprite({ r: '#cc5643', d: '#a23c35', w: '#f3e2bf', o: '#4a2f20' }, '..rrrd.. .rrrrdd. rrrrrddd .wwwwww. .wowwow. .wowwww.', x, y)
+  sprite(
+    { r: '#cc5643', d: '#a23c35', w: '#f3e2bf', o: '#4a2f20' },
+    '..rrrd.. .rrrrdd. rrrrrddd .wwwwww. .wowwow. .wowwww.',
+    x,
+    y,
+  )
 
 export function hex() {
   const sheet = new Sheet(28, 32, 5, 2)

@@ -28,7 +28,11 @@ const water: Paint = (x, y) => {
 
 const ice: Paint = (x, y) => {
   if (x === 15 || y === 15) return '#a5d8e6'
-  return [6, 8, 9, 21].includes(x + y) && x > 1 && y > 1 && x < 14 ? '#ffffff' : (x + y) % 16 > 11 ? '#cdf3f8' : '#e0ffff'
+  return [6, 8, 9, 21].includes(x + y) && x > 1 && y > 1 && x < 14
+    ? '#ffffff'
+    : (x + y) % 16 > 11
+      ? '#cdf3f8'
+      : '#e0ffff'
 }
 
 const base = sprite(

@@ -15,11 +15,12 @@ export default function (map) {
   const solid = { 0: false }
   for (const { cells } of map.layers.filter((layer) => layer.type === 'tile')) {
     for (let i = 0; i < cells.length; i++) {
-      if (solid[cells[i]] ?? (solid[cells[i]] = map.tileInfo(cells[i])?.properties.solid === true)) state[i] = BLOCKED
+      if (solid[cells[i]] ?? (solid[cells[i]] = map.tileInfo(cells[i])?.properties.solid === true))
+        state[i] = BLOCKED
     }
   }
   const indexOf = ({ x, y }) => (x < map.x || x >= map.x + width ? -1 : (y - map.y) * width + x - map.x)
-  for (const seeds = [indexOf(spawn.cell)]; seeds.length > 0; ) {
+  for (const seeds = [indexOf(spawn.cell)]; seeds.length > 0;) {
     let i = seeds.pop()
     if (state[i] !== 0) continue
     const start = i - (i % width)

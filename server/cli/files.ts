@@ -21,7 +21,8 @@ export interface Flags {
   draft?: boolean
 }
 
-const missingNote = (missing: string[], file: string) => say('missing-files', { names: missing.join(', ') }, { file })
+const missingNote = (missing: string[], file: string) =>
+  say('missing-files', { names: missing.join(', ') }, { file })
 
 export async function readAndTell(path: string, { from, option: options }: Flags) {
   const imported = await readLevelFile(path, { from, options })
@@ -30,12 +31,24 @@ export async function readAndTell(path: string, { from, option: options }: Flags
   return imported
 }
 
-export async function writeAndTell({ level, pictures }: Bundle, out: string, flags: Flags, allow?: Parameters<typeof writeFiles>[2]) {
+export async function writeAndTell(
+  { level, pictures }: Bundle,
+  out: string,
+  flags: Flags,
+  allow?: Parameters<typeof writeFiles>[2],
+) {
   const root = resolve(flags.root ?? dirname(out))
   const path = normalize(relative(root, out))
   if (!isInside(path)) throw refuse('outside-root', { path: out, root })
   const format = flags.to ? formatNamed(flags.to) : writerFor(out, level)
-  const writing = { level, pictures: async (hash: string) => pictures.get(hash), path, files: filesIn(root), options: flags.option ?? {}, platform }
+  const writing = {
+    level,
+    pictures: async (hash: string) => pictures.get(hash),
+    path,
+    files: filesIn(root),
+    options: flags.option ?? {},
+    platform,
+  }
   const { files, notes } = await writeLevel(format, writing)
   return { hashes: await writeFiles(root, files, allow), notes }
 }
@@ -44,7 +57,15 @@ export async function validate(paths: string[], { from, option: options = {} }: 
   for (const path of paths) {
     try {
       const { level, missing, format } = await readLevelFile(path, { from, options })
-      const lacking = missing.length ? [{ ...missingNote(missing, ''), severity: format.picturesOptional ? 'warning' : 'error', cells: [] } as const] : []
+      const lacking = missing.length
+        ? [
+            {
+              ...missingNote(missing, ''),
+              severity: format.picturesOptional ? 'warning' : 'error',
+              cells: [],
+            } as const,
+          ]
+        : []
       const problems = [...lacking, ...checkLevel(level)]
       printProblems(problems, path)
       if (isValid(problems)) print(`${path}: valid`)
@@ -71,5 +92,9 @@ export async function convert(input: string, out: string, flags: Flags): Promise
   ;(await writeAndTell(imported, out, flags)).notes.forEach(warn)
 }
 
-export const render = (input: string, out: string, { scale, ...flags }: Flags & { scale: number }): Promise<void> =>
+export const render = (
+  input: string,
+  out: string,
+  { scale, ...flags }: Flags & { scale: number },
+): Promise<void> =>
   convert(input, out, { ...flags, to: 'png', draft: true, option: { ...flags.option, scale: String(scale) } })

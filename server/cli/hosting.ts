@@ -13,8 +13,12 @@ const openSql = async ({ database, data }: Settings, serving: boolean): Promise<
 
 function addresses({ host, publicUrl }: Settings, port: number): string[] {
   const everywhere = host === '0.0.0.0' || host === '::'
-  const lan = Object.values(networkInterfaces()).flatMap((list) => list?.filter(({ family, internal }) => family === 'IPv4' && !internal) ?? [])
-  const names = everywhere ? ['localhost', ...lan.map(({ address }) => address)] : [host.includes(':') ? `[${host}]` : host]
+  const lan = Object.values(networkInterfaces()).flatMap(
+    (list) => list?.filter(({ family, internal }) => family === 'IPv4' && !internal) ?? [],
+  )
+  const names = everywhere
+    ? ['localhost', ...lan.map(({ address }) => address)]
+    : [host.includes(':') ? `[${host}]` : host]
   return [...(publicUrl ? [publicUrl] : []), ...names.map((name) => `http://${name}:${port}`)]
 }
 
@@ -27,11 +31,15 @@ export async function serve(settings: Settings): Promise<void> {
     print(`Tileroom is running at ${urls.join('  ')}`)
     print(`Level files go to ${resolve(settings.levels)}`)
     print(`Host link, to keep to yourself: ${urls[0]}/#host=${hostKey}`)
-  } else console.log(JSON.stringify({ level: 30, time: Date.now(), urls, msg: `Tileroom is running at ${urls[0]} ` }))
+  } else
+    console.log(
+      JSON.stringify({ level: 30, time: Date.now(), urls, msg: `Tileroom is running at ${urls[0]} ` }),
+    )
   let stopping: Promise<void> | undefined
   const finish = async () => {
     const saved = await stop()
-    if (!saved) log.error('The store refused the last edits. Browsers still hold them, and will send them again.')
+    if (!saved)
+      log.error('The store refused the last edits. Browsers still hold them, and will send them again.')
     process.exit(saved ? 0 : 1)
   }
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void (stopping ??= finish()))

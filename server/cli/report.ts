@@ -15,7 +15,14 @@ export function warn(message: Message): void {
 
 export function printProblems(problems: readonly Problem[], file: string, write = print): void {
   for (const { severity, cells, ...message } of problems) {
-    const where = cells.slice(0, MOST_CELLS).map(({ x, y }) => `row ${y}, column ${x}`).join('; ')
-    write(plain(`${file}: ${severity}: ${describe(message)}${where && ` (${where}${cells.length > MOST_CELLS ? '; …' : ''})`}`))
+    const where = cells
+      .slice(0, MOST_CELLS)
+      .map(({ x, y }) => `row ${y}, column ${x}`)
+      .join('; ')
+    write(
+      plain(
+        `${file}: ${severity}: ${describe(message)}${where && ` (${where}${cells.length > MOST_CELLS ? '; …' : ''})`}`,
+      ),
+    )
   }
 }

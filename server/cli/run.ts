@@ -19,7 +19,12 @@ interface Flags {
 
 /** Runs the script and deals with every outcome but an action's, whose level it returns. */
 async function runOn(level: Level, file: string, { param: params, out }: Flags): Promise<Level | undefined> {
-  const result = await runScript({ file, source: decodeText(await readBytes(file), file), level: packLevel(level), params })
+  const result = await runScript({
+    file,
+    source: decodeText(await readBytes(file), file),
+    level: packLevel(level),
+    params,
+  })
   result.log.forEach(print)
   if (result.error) throw new UserError(result.error)
   if (result.problems) {
@@ -56,7 +61,8 @@ export async function run(script: string, map: string, flags: Flags): Promise<vo
   const { level, pictures, format } = await readAndTell(map, {})
   const changed = await runOn(level, script, flags)
   if (!changed) return
-  if (!flags.out) throw refuse('cannot-write', { path: map, cause: 'an action needs --out, which may name the same file' })
+  if (!flags.out)
+    throw refuse('cannot-write', { path: map, cause: 'an action needs --out, which may name the same file' })
   const to = flags.out === map ? format.id : undefined
   ;(await writeAndTell({ level: changed, pictures }, flags.out, { to })).notes.forEach(warn)
 }

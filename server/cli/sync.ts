@@ -26,7 +26,8 @@ const POLL_MILLISECONDS = 250
 const trackSchema = z.object({ base: z.string(), hashes: z.record(z.string(), z.string()) })
 type Track = z.output<typeof trackSchema>
 const trackFolder = envPaths('tileroom', { suffix: '' }).data
-const trackName = (file: string, link: string) => `${sha256(`${parseLink(link).id} ${resolve(file)}`).slice(0, 32)}.json`
+const trackName = (file: string, link: string) =>
+  `${sha256(`${parseLink(link).id} ${resolve(file)}`).slice(0, 32)}.json`
 
 async function readTrack(file: string, link: string): Promise<Track> {
   const text = await readFile(resolve(trackFolder, trackName(file, link)), 'utf8').catch(() => '')
@@ -37,16 +38,29 @@ const writeTrack = (file: string, link: string, track: Track) =>
   writeFiles(trackFolder, [{ path: trackName(file, link), data: [JSON.stringify(track)] }])
 
 /** Compares a file with its room. `act` is called while the room is still joined. */
-async function compared<Result>(file: string, link: string, flags: Flags, act: (merged: Awaited<ReturnType<typeof compareFile>>, read: string[]) => Result | Promise<Result>): Promise<Result> {
+async function compared<Result>(
+  file: string,
+  link: string,
+  flags: Flags,
+  act: (merged: Awaited<ReturnType<typeof compareFile>>, read: string[]) => Result | Promise<Result>,
+): Promise<Result> {
   const { files, format } = await readLevelFile(file, { from: flags.from, options: flags.option })
   const form = new FormData()
-  for (const [name, value] of Object.entries({ ...flags.option, map: flags.option?.map ?? basename(file), format: format.id })) form.set(name, value)
+  for (const [name, value] of Object.entries({
+    ...flags.option,
+    map: flags.option?.map ?? basename(file),
+    format: format.id,
+  }))
+    form.set(name, value)
   for (const [path, bytes] of files) form.append('files', new Blob([bytes as Uint8Array<ArrayBuffer>]), path)
   const room = await joinRoom(link)
   try {
     room.connection.awareness.setLocalStateField('name', basename(file))
     const merged = await compareFile(room.connection, form, (await readTrack(file, link)).base)
-    return await act(merged, [...files.keys()].map((path) => resolve(file, '..', path)))
+    return await act(
+      merged,
+      [...files.keys()].map((path) => resolve(file, '..', path)),
+    )
   } finally {
     room.leave()
   }
@@ -55,17 +69,26 @@ async function compared<Result>(file: string, link: string, flags: Flags, act: (
 export function push(file: string, link: string, flags: Flags): Promise<void> {
   return compared(file, link, flags, async ({ changes, conflicts, apply }, read) => {
     const base = await apply()
-    const hashes = await Promise.all(read.map(async (path) => [path, (await hashOfFile(path)) ?? ''] as const))
+    const hashes = await Promise.all(
+      read.map(async (path) => [path, (await hashOfFile(path)) ?? ''] as const),
+    )
     await writeTrack(file, link, { base, hashes: Object.fromEntries(hashes) })
     printProblems(conflicts, file)
-    print(`Changes merged: ${changes}. Conflicts${conflicts.length ? ", in which the room's side stayed" : ''}: ${conflicts.length}.`)
+    print(
+      `Changes merged: ${changes}. Conflicts${conflicts.length ? ", in which the room's side stayed" : ''}: ${conflicts.length}.`,
+    )
   })
 }
 
 export async function pull(link: string, file: string, flags: Flags & { watch?: boolean }): Promise<void> {
   const { origin, id, key } = parseLink(link)
   const call = (path: string, init?: RequestInit) => request(`${origin}/api/rooms/${id}${path}`, key, init)
-  const bytesOf = async (response: Response) => new Uint8Array(await response.arrayBuffer().catch((): never => { throw refuse('busy') }))
+  const bytesOf = async (response: Response) =>
+    new Uint8Array(
+      await response.arrayBuffer().catch((): never => {
+        throw refuse('busy')
+      }),
+    )
   const pictures = new Map<string, Uint8Array>()
   let tag = ''
   let told = ''
@@ -76,16 +99,25 @@ export async function pull(link: string, file: string, flags: Flags & { watch?: 
     if (response.status === 304) return
     const { level } = openDocument(await bytesOf(response))
     enforceOptions(flags.option ?? {}, flags.to ? formatNamed(flags.to) : writerFor(file, level))
-    for (const { hash } of picturesOf(level)) if (hash && !pictures.has(hash)) pictures.set(hash, await bytesOf(await call(`/pictures/${hash}`)))
+    for (const { hash } of picturesOf(level))
+      if (hash && !pictures.has(hash)) pictures.set(hash, await bytesOf(await call(`/pictures/${hash}`)))
     const track = await readTrack(file, link)
     // A file that this machine did not write may go only if the room has all that is in it.
     let spare: Promise<boolean> | undefined
     const { hashes, notes } = await writeAndTell({ level, pictures }, file, flags, async (path, present) => {
       if (track.hashes[path] === present) return
-      spare ??= compared(file, link, { from: flags.to }, ({ changes, conflicts }) => changes + conflicts.length === 0).catch(() => false)
+      spare ??= compared(
+        file,
+        link,
+        { from: flags.to },
+        ({ changes, conflicts }) => changes + conflicts.length === 0,
+      ).catch(() => false)
       if (!(await spare)) throw refuse('file-changed', { path: file })
     })
-    await writeTrack(file, link, { base: response.headers.get('Tileroom-Base') ?? '', hashes: { ...track.hashes, ...Object.fromEntries(hashes) } })
+    await writeTrack(file, link, {
+      base: response.headers.get('Tileroom-Base') ?? '',
+      hashes: { ...track.hashes, ...Object.fromEntries(hashes) },
+    })
     tell(JSON.stringify(notes), () => notes.forEach(warn))
     print(`Wrote ${file}`)
     tag = response.headers.get('ETag') ?? ''

@@ -23,20 +23,29 @@ export async function readBytes(path: string): Promise<Uint8Array> {
 export const filesIn = (folder: string, within?: string, seen?: Map<string, Uint8Array>): Files => ({
   async read(path) {
     const full = resolve(folder, path)
-    const bytes = within && !isInside(relative(within, full)) ? undefined : await readBytes(full).catch(() => undefined)
+    const bytes =
+      within && !isInside(relative(within, full)) ? undefined : await readBytes(full).catch(() => undefined)
     if (bytes) seen?.set(path, bytes)
     return bytes
   },
 })
 
 /** Reads a map with the files that it names, or a zip that holds them. `files` is all that was read. */
-export async function readLevelFile(path: string, { from, options = {}, within }: { from?: string; options?: Options; within?: string } = {}) {
+export async function readLevelFile(
+  path: string,
+  { from, options = {}, within }: { from?: string; options?: Options; within?: string } = {},
+) {
   const [name, bytes] = [basename(path), await readBytes(path)]
   const files = new Map([[name, bytes]])
   try {
     const imported = /\.zip$/i.test(name)
-      ? await (await import('../../shared/formats/upload.ts')).readUpload(files, { ...options, ...(from && { format: from }) }, platform)
-      : await readLevel({ path: name, bytes, files: filesIn(dirname(path), within, files), options, platform }, from)
+      ? await (
+          await import('../../shared/formats/upload.ts')
+        ).readUpload(files, { ...options, ...(from && { format: from }) }, platform)
+      : await readLevel(
+          { path: name, bytes, files: filesIn(dirname(path), within, files), options, platform },
+          from,
+        )
     return { ...imported, files }
   } catch (error) {
     if (!(error instanceof UserError) || within || (error.detail.place?.file ?? name) !== name) throw error

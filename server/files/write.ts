@@ -78,7 +78,10 @@ export async function writeFiles(
       if (!isInside(file.path)) throw refuse('outside-root', { path: file.path, root })
       path = join(root, file.path)
       if ((await stat(path).catch(() => undefined))?.isDirectory()) throw new Error('it is a folder')
-      const entry: (typeof staged)[number] = { path, temporary: join(dirname(path), `.${basename(path).slice(0, 40)}.${randomId()}.tmp`) }
+      const entry: (typeof staged)[number] = {
+        path,
+        temporary: join(dirname(path), `.${basename(path).slice(0, 40)}.${randomId()}.tmp`),
+      }
       staged.push(entry)
       await mkdir(dirname(path), { recursive: true })
       hashes.set(path, await writePieces(entry.temporary, file.data))
@@ -87,7 +90,8 @@ export async function writeFiles(
       if (present && entry.changed) await allow(path, present)
     }
     // The main file comes first, so it is replaced last, when what it names is in place.
-    for (const entry of staged.toReversed()) if (entry.changed) await rename(entry.temporary, (path = entry.path))
+    for (const entry of staged.toReversed())
+      if (entry.changed) await rename(entry.temporary, (path = entry.path))
     return hashes
   } catch (error) {
     throw error instanceof UserError ? error : refuse('cannot-write', { path, cause: causeOf(error) })

@@ -8,14 +8,16 @@ import type { RoomRecord } from '../storage/store.ts'
 
 const digest = (text: string) => createHash('sha256').update(text).digest()
 
-export const sameSecret = (given: string | undefined, secret: string): boolean => timingSafeEqual(digest(given ?? ''), digest(secret))
+export const sameSecret = (given: string | undefined, secret: string): boolean =>
+  timingSafeEqual(digest(given ?? ''), digest(secret))
 
 export const roleOf = ({ keys }: RoomRecord, key: string | undefined): Role | undefined =>
   (['owner', 'edit', 'view'] as const).find((role) => sameSecret(key, keys[role]))
 
 /** Only reading routes take a key in the query. */
 export const keyOf = ({ req }: Context): string | undefined =>
-  /^Bearer\s+(\S+)$/i.exec(req.header('Authorization') ?? '')?.[1] ?? (['GET', 'HEAD'].includes(req.method) ? req.query('key') : undefined)
+  /^Bearer\s+(\S+)$/i.exec(req.header('Authorization') ?? '')?.[1] ??
+  (['GET', 'HEAD'].includes(req.method) ? req.query('key') : undefined)
 
 export async function admit(rooms: Rooms, id: string, key: string | undefined, least: Role) {
   const record = await rooms.record(id)
@@ -29,12 +31,15 @@ export async function admit(rooms: Rooms, id: string, key: string | undefined, l
 
 /** Nobody can register such a name, so no other site can make one point at this machine. */
 const isPrivateName = (host: string) =>
-  isIP(host.replace(/^\[|\]$/g, '')) !== 0 || !host.includes('.') || /\.(localhost|local|lan|home|internal|test|home\.arpa)$/.test(host)
+  isIP(host.replace(/^\[|\]$/g, '')) !== 0 ||
+  !host.includes('.') ||
+  /\.(localhost|local|lan|home|internal|test|home\.arpa)$/.test(host)
 
 /** Browsers name the page that a request comes from. Other programs name none, and are let in. */
 export function enforceOwnPage({ req }: Context, publicUrl: string | undefined): void {
   const origin = req.header('Origin')
   if (origin === undefined || origin === publicUrl) return
   const from = URL.canParse(origin) ? new URL(origin) : undefined
-  if (!from || from.host !== req.header('Host') || !isPrivateName(from.hostname)) throw refuse('other-site', { origin })
+  if (!from || from.host !== req.header('Host') || !isPrivateName(from.hostname))
+    throw refuse('other-site', { origin })
 }

@@ -58,12 +58,29 @@ export function makeApp(rooms: Rooms, settings: Settings): Hono {
   app.use(async (c, next) => {
     const started = performance.now()
     await next()
-    if (!c.res.headers.has('Cache-Control')) c.header('Cache-Control', c.req.path.startsWith('/assets/') && c.res.ok ? 'max-age=31536000, immutable' : 'no-store')
+    if (!c.res.headers.has('Cache-Control'))
+      c.header(
+        'Cache-Control',
+        c.req.path.startsWith('/assets/') && c.res.ok ? 'max-age=31536000, immutable' : 'no-store',
+      )
     // The route's pattern, and never the address: a query can hold a key.
-    log.debug({ method: c.req.method, route: c.req.routePath, status: c.res.status, ms: Math.round(performance.now() - started) }, 'request')
+    log.debug(
+      {
+        method: c.req.method,
+        route: c.req.routePath,
+        status: c.res.status,
+        ms: Math.round(performance.now() - started),
+      },
+      'request',
+    )
   })
 
-  app.get('/healthz', (c) => store.rows('SELECT 1').then(() => c.json({ ok: true }), () => c.json({ ok: false }, 503)))
+  app.get('/healthz', (c) =>
+    store.rows('SELECT 1').then(
+      () => c.json({ ok: true }),
+      () => c.json({ ok: false }, 503),
+    ),
+  )
   app.get('/metrics', hostOnly(store.hostKey), async (c) => c.text(await metrics.registry.metrics()))
   app.route('/api/host', hostRoutes(rooms))
   app.route('/api', homeRoutes(rooms, settings))

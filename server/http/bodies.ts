@@ -22,10 +22,17 @@ export async function readBody({ req }: Context, limit: Limit = 'importBytes'): 
 export const readJson = async <Output>(c: Context, schema: z.ZodMiniType<Output>): Promise<Output> =>
   check(schema, parseJson(decodeText(await readBody(c, 'requestBytes'), 'request'), 'request'), 'request')
 
-export const readForm = async (c: Context) => ({ body: await readBody(c), type: c.req.header('Content-Type') ?? '' })
+export const readForm = async (c: Context) => ({
+  body: await readBody(c),
+  type: c.req.header('Content-Type') ?? '',
+})
 
-export const sendBytes = (c: Context, bytes: Uint8Array, type: string, headers: Record<string, string> = {}): Response =>
-  c.body(bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': type, ...headers })
+export const sendBytes = (
+  c: Context,
+  bytes: Uint8Array,
+  type: string,
+  headers: Record<string, string> = {},
+): Response => c.body(bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': type, ...headers })
 
 export const FOR_EVER = { 'Cache-Control': 'private, max-age=31536000, immutable' }
 
@@ -36,18 +43,31 @@ export function isFresh(c: Context, tag: string): boolean {
   return c.req.header('If-None-Match')?.includes(`"${tag}"`) ?? false
 }
 
-export const sendProblems = (c: Context, problems: Problem[]): Response => c.json({ error: say('invalid-level'), problems }, 422)
+export const sendProblems = (c: Context, problems: Problem[]): Response =>
+  c.json({ error: say('invalid-level'), problems }, 422)
 
 /** Proxies refuse long headers. */
 const LONGEST_NOTES = 3500
 
-type Download = { problems: Problem[] } | { problems?: undefined; name: string; mime: string; bytes: Uint8Array; notes: Message[] }
+type Download =
+  | { problems: Problem[] }
+  | { problems?: undefined; name: string; mime: string; bytes: Uint8Array; notes: Message[] }
 
 export function sendDownload(c: Context, download: Download): Response {
   if (download.problems) return sendProblems(c, download.problems)
   const { name, mime, bytes, notes } = download
   const encoded = (most: number) =>
-    encodeURIComponent(JSON.stringify(notes.map(({ code, text, place }) => ({ code, place, text: { en: text.en.slice(0, most), zh: text.zh.slice(0, most / 2) } }))))
-  const header = [2000, 200, 80].map(encoded).find(({ length }) => length <= LONGEST_NOTES) ?? encodeURIComponent(JSON.stringify([say('many-notes')]))
+    encodeURIComponent(
+      JSON.stringify(
+        notes.map(({ code, text, place }) => ({
+          code,
+          place,
+          text: { en: text.en.slice(0, most), zh: text.zh.slice(0, most / 2) },
+        })),
+      ),
+    )
+  const header =
+    [2000, 200, 80].map(encoded).find(({ length }) => length <= LONGEST_NOTES) ??
+    encodeURIComponent(JSON.stringify([say('many-notes')]))
   return sendBytes(c, bytes, mime, { 'Content-Disposition': disposition(name), 'Tileroom-Notes': header })
 }

@@ -11,7 +11,10 @@ const MOST_BASES = 40
 const BINARY = 'application/octet-stream'
 const named = z.object({ name: z.string().check(z.trim(), z.minLength(1), z.maxLength(100)) })
 
-const shown = ({ root: _root, createdAt, ...version }: StoredVersion) => ({ ...version, createdAt: new Date(createdAt).toISOString() })
+const shown = ({ root: _root, createdAt, ...version }: StoredVersion) => ({
+  ...version,
+  createdAt: new Date(createdAt).toISOString(),
+})
 
 export async function readVersion(store: Store, room: string, id: string) {
   const { root } = (await versionsOf(store, room)).find((version) => version.id === id) ?? {}
@@ -24,7 +27,8 @@ export function historyRoutes(rooms: Rooms): Hono {
   const { store, jobs } = rooms.services
   const enter = entering(rooms)
   const app = new Hono()
-  const documentOf = async (c: Context, id: string) => jobs.run('versionDocument', await readVersion(store, id, c.req.param('version')!))
+  const documentOf = async (c: Context, id: string) =>
+    jobs.run('versionDocument', await readVersion(store, id, c.req.param('version')!))
 
   app.get('/versions', async (c) => {
     const { id } = await enter(c, 'view')
@@ -42,27 +46,45 @@ export function historyRoutes(rooms: Rooms): Hono {
     const { id } = await enter(c, 'edit')
     const { name } = await readJson(c, named)
     const update = "UPDATE versions SET name = ? WHERE room = ? AND id = ? AND name = '' RETURNING id"
-    if ((await store.rows(update, storable(name), id, storable(c.req.param('version')))).length === 0) throw refuse('not-found')
+    if ((await store.rows(update, storable(name), id, storable(c.req.param('version')))).length === 0)
+      throw refuse('not-found')
     return c.body(null, 204)
   })
 
-  app.get('/versions/:version', async (c) => sendBytes(c, await documentOf(c, (await enter(c, 'view')).id), BINARY, FOR_EVER))
+  app.get('/versions/:version', async (c) =>
+    sendBytes(c, await documentOf(c, (await enter(c, 'view')).id), BINARY, FOR_EVER),
+  )
 
   app.get('/versions/:version/thumbnail', async (c) => {
     const { id } = await enter(c, 'view')
-    return sendBytes(c, await jobs.run('thumbnail', await rooms.source(id, await documentOf(c, id))), 'image/png', FOR_EVER)
+    return sendBytes(
+      c,
+      await jobs.run('thumbnail', await rooms.source(id, await documentOf(c, id))),
+      'image/png',
+      FOR_EVER,
+    )
   })
 
   app.post('/compare', async (c) => {
     const { id } = await enter(c, 'edit')
     await rooms.live(id)?.timeline.settled()
-    const bases = (await versionsOf(store, id)).filter(({ reason }) => reason === 'base' || reason === 'created')
+    const bases = (await versionsOf(store, id)).filter(
+      ({ reason }) => reason === 'base' || reason === 'created',
+    )
     // The file may since have been replaced by one that a teammate pulled, but not by an older one.
     const last = bases.findIndex((base) => base.id === c.req.query('last'))
     const candidates = last < 0 ? bases : bases.slice(0, last + 1)
-    const roots = [...new Set([...candidates.slice(0, MOST_BASES), ...candidates.slice(-1)].map(({ root }) => root))]
+    const roots = [
+      ...new Set([...candidates.slice(0, MOST_BASES), ...candidates.slice(-1)].map(({ root }) => root)),
+    ]
     const slots: number[] = []
-    const input = { ...(await rooms.source(id)), form: await readForm(c), roots, pages: await pagesUnder(store, id, roots), slots }
+    const input = {
+      ...(await rooms.source(id)),
+      form: await readForm(c),
+      roots,
+      pages: await pagesUnder(store, id, roots),
+      slots,
+    }
     for (;;) {
       const { fork, pictures, needed = 0 } = await jobs.run('compare', input, { signal: c.req.raw.signal })
       while (slots.length < needed) slots.push(await takeSlot(rooms, id))

@@ -49,29 +49,42 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
 
   async function fromJson(c: Context): Promise<NewRoom> {
     const { template, copyOf, name, cols, rows } = await readJson(c, creation)
-    if (!copyOf) return jobs.run('fromTemplate', { template: template ?? '', name, cols, rows }, { quick: true })
+    if (!copyOf)
+      return jobs.run('fromTemplate', { template: template ?? '', name, cols, rows }, { quick: true })
     const { id } = await admit(rooms, copyOf.id, copyOf.key, 'view')
     const source = await rooms.source(id)
     if (!copyOf.version) return jobs.run('fromDocument', { ...source, name })
-    return jobs.run('fromVersion', { ...(await readVersion(store, id, copyOf.version)), pictures: source.pictures, name })
+    return jobs.run('fromVersion', {
+      ...(await readVersion(store, id, copyOf.version)),
+      pictures: source.pictures,
+      name,
+    })
   }
 
-  app.get('/server', (c) => c.json({ loopbackOnly: !publicUrl && /^(127\.|localhost$|::1$)/.test(host), publicUrl }))
+  app.get('/server', (c) =>
+    c.json({ loopbackOnly: !publicUrl && /^(127\.|localhost$|::1$)/.test(host), publicUrl }),
+  )
 
   app.post('/rooms', async (c) => {
     enforceMayCreate(c)
-    if (!c.req.header('Content-Type')?.startsWith('multipart/')) return c.json(await rooms.create(await fromJson(c)), 201)
+    if (!c.req.header('Content-Type')?.startsWith('multipart/'))
+      return c.json(await rooms.create(await fromJson(c)), 201)
     const room = await jobs.run('fromUpload', await readForm(c), { signal: c.req.raw.signal })
     const { missing, notes } = room
-    if (missing.length && !room.accepted) return c.json({ error: sayOfFile('missing-files', { names: missing.join(', ') }), missing }, 422)
+    if (missing.length && !room.accepted)
+      return c.json({ error: sayOfFile('missing-files', { names: missing.join(', ') }), missing }, 422)
     return c.json({ ...(await rooms.create(room)), notes, missing }, 201)
   })
 
   app.post('/export', async (c) => {
     const { rooms: wanted, format, draft } = await readJson(c, many)
     const sources = []
-    for (const { id, key } of wanted) sources.push(await rooms.source((await admit(rooms, id, key, 'view')).id))
-    return sendDownload(c, await jobs.run('exportMany', { sources, format, draft, options: {} }, { signal: c.req.raw.signal }))
+    for (const { id, key } of wanted)
+      sources.push(await rooms.source((await admit(rooms, id, key, 'view')).id))
+    return sendDownload(
+      c,
+      await jobs.run('exportMany', { sources, format, draft, options: {} }, { signal: c.req.raw.signal }),
+    )
   })
 
   const thumbnails = new Map<string, Uint8Array>()

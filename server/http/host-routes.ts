@@ -20,9 +20,13 @@ export function hostRoutes(rooms: Rooms): Hono {
   const app = new Hono().use(hostOnly(store.hostKey))
 
   async function files() {
-    const owners = new Map((await store.rows('SELECT name, room FROM files')).map(({ name, room }) => [name, room as string]))
+    const owners = new Map(
+      (await store.rows('SELECT name, room FROM files')).map(({ name, room }) => [name, room as string]),
+    )
     const entries = await readdir(levels, { withFileTypes: true }).catch(() => [])
-    return entries.filter((entry) => entry.isFile() && /^[^.].*\.json$/i.test(entry.name)).map(({ name }) => ({ name, room: owners.get(name) }))
+    return entries
+      .filter((entry) => entry.isFile() && /^[^.].*\.json$/i.test(entry.name))
+      .map(({ name }) => ({ name, room: owners.get(name) }))
   }
 
   /** Only a name that the folder lists is ever opened. */
@@ -49,7 +53,9 @@ export function hostRoutes(rooms: Rooms): Hono {
     const room = await jobs.run('fromFile', { path, folder: levels })
     // The room goes on writing this file, unless that would drop something from it.
     const adopts = room.plain && room.notes.length + room.missing.length === 0
-    const created = await rooms.create(room, (made) => (adopts ? [putClaim(made, { name, title: room.name, hashes })] : []))
+    const created = await rooms.create(room, (made) =>
+      adopts ? [putClaim(made, { name, title: room.name, hashes })] : [],
+    )
     return c.json({ ...created, notes: room.notes }, 201)
   })
 

@@ -12,7 +12,8 @@ import { putBlobs } from '../storage/store.ts'
 import { admit, keyOf } from './access.ts'
 import { FOR_EVER, isFresh, readBody, readJson, sendBytes, sendDownload, sendProblems } from './bodies.ts'
 
-export const entering = (rooms: Rooms) => (c: Context, least: Role) => admit(rooms, c.req.param('id')!, keyOf(c), least)
+export const entering = (rooms: Rooms) => (c: Context, least: Role) =>
+  admit(rooms, c.req.param('id')!, keyOf(c), least)
 
 /** A slot for a new tileset. */
 export async function takeSlot(rooms: Rooms, id: string): Promise<number> {
@@ -25,7 +26,12 @@ export function roomRoutes(rooms: Rooms): Hono {
   const { store, jobs } = rooms.services
   const enter = entering(rooms)
   const app = new Hono()
-  const forGames = cors({ allowMethods: ['GET'], allowHeaders: ['Authorization', 'If-None-Match'], exposeHeaders: ['ETag'], maxAge: 600 })
+  const forGames = cors({
+    allowMethods: ['GET'],
+    allowHeaders: ['Authorization', 'If-None-Match'],
+    exposeHeaders: ['ETag'],
+    maxAge: 600,
+  })
   app.use('/level', forGames).use('/pictures/:hash', forGames)
 
   app.get('/', async (c) => {
@@ -64,7 +70,8 @@ export function roomRoutes(rooms: Rooms): Hono {
     const state = room.state()
     const request = { source: await rooms.source(id, state), format, options, draft: draft === '1' }
     const download = await jobs.run('exportLevel', request, { signal: c.req.raw.signal })
-    if (!download.problems && role !== 'view' && formatNamed(format).reads) room.timeline.checkpoint('base', state)
+    if (!download.problems && role !== 'view' && formatNamed(format).reads)
+      room.timeline.checkpoint('base', state)
     return sendDownload(c, download)
   })
 
@@ -110,7 +117,9 @@ export function roomRoutes(rooms: Rooms): Hono {
     return sendBytes(c, bytes, sniffPicture(bytes)?.mime ?? 'application/octet-stream', FOR_EVER)
   })
 
-  app.get('/pictures', async (c) => c.json({ hashes: await store.hashes('pictures', (await enter(c, 'view')).id) }))
+  app.get('/pictures', async (c) =>
+    c.json({ hashes: await store.hashes('pictures', (await enter(c, 'view')).id) }),
+  )
 
   app.post('/pictures', async (c) => {
     const { id } = await enter(c, 'edit')
@@ -118,7 +127,9 @@ export function roomRoutes(rooms: Rooms): Hono {
     const { width = 0, height = 0 } = sniffPicture(bytes) ?? {}
     if (!width) throw refuse('bad-picture')
     enforce('pictureSide', Math.max(width, height))
-    const hash = Buffer.from(await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>)).toString('hex')
+    const hash = Buffer.from(
+      await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>),
+    ).toString('hex')
     await store.sql.run(putBlobs('pictures', id, new Map([[hash, bytes]])))
     rooms.live(id)?.file.changed()
     return c.json({ hash, width, height }, 201)

@@ -23,7 +23,8 @@ async function admit(rooms: Rooms, id: string, query: URLSearchParams) {
     const role = roleOf(room.record, key)
     return !role ? CLOSE.badKey : room.relay.peers.size >= limits.connections ? CLOSE.full : { room, role }
   } catch (error) {
-    if (error instanceof UserError) return error.detail.code === 'newerFormat' ? CLOSE.newerFormat : CLOSE.tryAgain
+    if (error instanceof UserError)
+      return error.detail.code === 'newerFormat' ? CLOSE.newerFormat : CLOSE.tryAgain
     rooms.services.log.error({ room: id, err: error }, 'A room could not be loaded')
     return CLOSE.tryAgain
   }
@@ -32,7 +33,9 @@ async function admit(rooms: Rooms, id: string, query: URLSearchParams) {
 function attach(room: Room, peer: Peer, rooms: Rooms): void {
   const { sockets } = rooms.services.metrics
   sockets.inc()
-  peer.socket.on('message', (data, binary) => (binary ? room.relay.receive(peer, data as Buffer) : peer.close(CLOSE.malformed)))
+  peer.socket.on('message', (data, binary) =>
+    binary ? room.relay.receive(peer, data as Buffer) : peer.close(CLOSE.malformed),
+  )
   peer.socket.on('pong', () => peer.spend(1))
   peer.socket.on('close', () => {
     sockets.dec()
@@ -43,19 +46,25 @@ function attach(room: Room, peer: Peer, rooms: Rooms): void {
 
 /** Serves `/sync/:id`. A browser cannot see why an upgrade failed, so a refusal is a close code. */
 export function serveSockets(server: Server, rooms: Rooms): void {
-  const upgrader = (maxPayload: number) => new WebSocketServer({ noServer: true, clientTracking: false, maxPayload })
+  const upgrader = (maxPayload: number) =>
+    new WebSocketServer({ noServer: true, clientTracking: false, maxPayload })
   const [admitted, refused] = [upgrader(limits.messageBytes), upgrader(1024 * 1024)]
   async function upgrade(request: IncomingMessage, stream: Duplex, head: Buffer): Promise<void> {
     stream.on('error', () => {})
     const [, id, query] = /^\/sync\/([\w-]+)\/?(?:\?(.*))?$/.exec(request.url ?? '') ?? []
     const params = new URLSearchParams(query)
     const entry = id ? await admit(rooms, id, params) : CLOSE.noRoom
-    ;(typeof entry === 'number' ? refused : admitted).handleUpgrade(request, stream, head, (socket: WebSocket) => {
-      socket.on('error', () => {})
-      if (typeof entry === 'number') socket.close(entry)
-      else if (entry.room.closed) socket.close(CLOSE.tryAgain)
-      else attach(entry.room, new Peer(socket, stream, entry.role, params.has('v')), rooms)
-    })
+    ;(typeof entry === 'number' ? refused : admitted).handleUpgrade(
+      request,
+      stream,
+      head,
+      (socket: WebSocket) => {
+        socket.on('error', () => {})
+        if (typeof entry === 'number') socket.close(entry)
+        else if (entry.room.closed) socket.close(CLOSE.tryAgain)
+        else attach(entry.room, new Peer(socket, stream, entry.role, params.has('v')), rooms)
+      },
+    )
   }
   server.on('upgrade', (request, stream, head) => void upgrade(request, stream, head))
 }

@@ -24,8 +24,21 @@ interface Comparison extends Source {
   slots: number[]
 }
 
-async function filesFor(level: Level, format: FormatEntry, path: string, pictures: Blobs, options = {}): Promise<Upload> {
-  const writing = { level, pictures: async (hash: string) => pictures.get(hash), path, files: NO_FILES, options, platform }
+async function filesFor(
+  level: Level,
+  format: FormatEntry,
+  path: string,
+  pictures: Blobs,
+  options = {},
+): Promise<Upload> {
+  const writing = {
+    level,
+    pictures: async (hash: string) => pictures.get(hash),
+    path,
+    files: NO_FILES,
+    options,
+    platform,
+  }
   return new Map((await writeLevel(format, writing)).files.map((file) => [file.path, bytesOf(file.data)]))
 }
 
@@ -34,10 +47,17 @@ export async function compare({ form, updates, pictures, roots, pages, slots }: 
   const { upload, options } = await readForm(form)
   let file = await readUpload(upload, options, platform)
   const { format, path } = file
-  const reread = (files: Upload, main: string) => readLevel({ path: main, bytes: files.get(main)!, files: filesOf(files), options, platform }, format.id)
+  const reread = (files: Upload, main: string) =>
+    readLevel({ path: main, bytes: files.get(main)!, files: filesOf(files), options, platform }, format.id)
   // The room has the tilesets and pictures that the person did not send again.
   if (file.missing.length && format.writes) {
-    const held = await filesFor(openDocument(...updates).level, format, 'held/map', pictures, format.options?.includes('tilesets') ? { tilesets: 'kept' } : {})
+    const held = await filesFor(
+      openDocument(...updates).level,
+      format,
+      'held/map',
+      pictures,
+      format.options?.includes('tilesets') ? { tilesets: 'kept' } : {},
+    )
     file = await readUpload(upload, { ...options, map: path }, platform, filesOf(held))
   }
 
@@ -49,13 +69,20 @@ export async function compare({ form, updates, pictures, roots, pages, slots }: 
   let closest: { base: Level; distance: number } | undefined
   for (const root of roots) {
     const base = levelOf(root, pages)
-    const { cells, parts } = roots.length > 1 ? difference(base, fit(file.level, base, () => 0)) : { cells: 0, parts: 0 }
+    const { cells, parts } =
+      roots.length > 1
+        ? difference(
+            base,
+            fit(file.level, base, () => 0),
+          )
+        : { cells: 0, parts: 0 }
     if (cells + parts < (closest?.distance ?? Infinity)) closest = { base, distance: cells + parts }
   }
   const { base } = closest!
   const mainName = path.replace(/.*\//, '')
   const written = format.writes && (await reread(await filesFor(base, format, mainName, pictures), mainName))
-  const stillMissing = file.missing.length > (written ? written.missing.length : 0) && !format.picturesOptional
+  const stillMissing =
+    file.missing.length > (written ? written.missing.length : 0) && !format.picturesOptional
   if (stillMissing) throw refuse('missing-files', { names: file.missing.join(', ') })
   let needed = 0
   const theirs = fit(file.level, base, () => slots[needed++] ?? 0)

@@ -34,7 +34,10 @@ export async function readForm({ body, type }: Form): Promise<{ upload: Upload; 
 }
 
 /** All that the store needs for a new room. */
-function newRoom({ level: given, pictures, notes = [], missing = [] }: Bundle & { notes?: Message[]; missing?: string[] }, name = given.name) {
+function newRoom(
+  { level: given, pictures, notes = [], missing = [] }: Bundle & { notes?: Message[]; missing?: string[] },
+  name = given.name,
+) {
   const update = createDocument({ ...given, name })
   const used = new Set(picturesOf(given).map(({ hash }) => hash))
   return {
@@ -55,7 +58,8 @@ export async function fromTemplate({ template: id, ...request }: TemplateRequest
   if (!template) throw refuse('unknown-template', { id, known: templates.map((one) => one.id).join(', ') })
   const bundle = await (await template.load())(request, platform)
   const { width, height } = bundle.level.bounds ?? {}
-  if ((request.cols ?? width) !== width || (request.rows ?? height) !== height) throw refuse('fixed-size', { id })
+  if ((request.cols ?? width) !== width || (request.rows ?? height) !== height)
+    throw refuse('fixed-size', { id })
   return newRoom(bundle)
 }
 
@@ -73,7 +77,15 @@ export async function fromFile({ path, folder }: { path: string; folder: string 
 }
 
 /** A copy has the room's scripts, and none of its comments or history. */
-export function fromDocument({ updates, pictures, name }: { updates: Uint8Array[]; pictures: Blobs; name?: string }) {
+export function fromDocument({
+  updates,
+  pictures,
+  name,
+}: {
+  updates: Uint8Array[]
+  pictures: Blobs
+  name?: string
+}) {
   const { doc, level } = openDocument(...updates)
   const room = newRoom({ level, pictures }, name)
   const copy = openDocument(room.update).doc
@@ -84,5 +96,14 @@ export function fromDocument({ updates, pictures, name }: { updates: Uint8Array[
   return { ...room, update: Y.encodeStateAsUpdate(copy) }
 }
 
-export const fromVersion = ({ root, pages, pictures, name }: { root: string; pages: Blobs; pictures: Blobs; name?: string }) =>
-  newRoom({ level: levelOf(root, pages), pictures }, name)
+export const fromVersion = ({
+  root,
+  pages,
+  pictures,
+  name,
+}: {
+  root: string
+  pages: Blobs
+  pictures: Blobs
+  name?: string
+}) => newRoom({ level: levelOf(root, pages), pictures }, name)

@@ -23,7 +23,11 @@ interface Request {
   draft: boolean
 }
 
-async function write({ updates, pictures }: Source, { format: id, options, draft }: Request, nameOf: (name: string, board: boolean) => string) {
+async function write(
+  { updates, pictures }: Source,
+  { format: id, options, draft }: Request,
+  nameOf: (name: string, board: boolean) => string,
+) {
   const format = formatNamed(id)
   enforceOptions(options, format)
   const document = openDocument(...updates)
@@ -31,7 +35,14 @@ async function write({ updates, pictures }: Source, { format: id, options, draft
   const problems = draft ? [] : await problemsOf(document)
   if (!isValid(problems)) return { problems, name: level.name }
   const path = `${nameOf(safeName(level.name), !!kitOf(level).board?.assumed)}.${format.extensions[0]}`
-  const exported = await writeLevel(format, { level, pictures: async (hash) => pictures.get(hash), path, files: NO_FILES, options, platform })
+  const exported = await writeLevel(format, {
+    level,
+    pictures: async (hash) => pictures.get(hash),
+    path,
+    files: NO_FILES,
+    options,
+    platform,
+  })
   return { ...exported, problems: undefined, mime: format.mime, name: level.name }
 }
 
@@ -66,8 +77,13 @@ export async function exportMany({ sources, ...request }: Request & { sources: S
       taken.add(stem.toLowerCase())
       return stem
     })
-    if (written.problems) return { problems: written.problems.map((problem) => ({ ...problem, place: { file: written.name } })) }
-    all.push(...written.files.map((file) => (written.files.length > 1 ? { ...file, path: `${stem}/${file.path}` } : file)))
+    if (written.problems)
+      return { problems: written.problems.map((problem) => ({ ...problem, place: { file: written.name } })) }
+    all.push(
+      ...written.files.map((file) =>
+        written.files.length > 1 ? { ...file, path: `${stem}/${file.path}` } : file,
+      ),
+    )
     notes.push(...written.notes.map((note) => ({ ...note, place: { file: written.name } })))
   }
   return { name: 'levels.zip', mime: 'application/zip', bytes: zip(all), notes }
@@ -76,7 +92,12 @@ export async function exportMany({ sources, ...request }: Request & { sources: S
 /** Its pictures' paths lead, from the `level` route, to the `pictures` route. */
 export function levelJson(state: Uint8Array): Uint8Array {
   const { level } = openDocument(state)
-  return bytesOf(levelText(level, Object.fromEntries(picturesBeside(level).map(({ hash }) => [hash!, `pictures/${hash}`]))))
+  return bytesOf(
+    levelText(
+      level,
+      Object.fromEntries(picturesBeside(level).map(({ hash }) => [hash!, `pictures/${hash}`])),
+    ),
+  )
 }
 
 const THUMBNAIL = 416
@@ -84,5 +105,9 @@ const THUMBNAIL = 416
 export function thumbnail({ updates, pictures }: Source): Promise<Uint8Array> {
   const { level } = openDocument(...updates)
   const { width, height } = pictureRect(level)
-  return platform.render(level, async (hash) => pictures.get(hash), Math.min(1, THUMBNAIL / Math.max(width, height)))
+  return platform.render(
+    level,
+    async (hash) => pictures.get(hash),
+    Math.min(1, THUMBNAIL / Math.max(width, height)),
+  )
 }

@@ -44,6 +44,8 @@ export async function snapshot({ state, temporary }: { state: Uint8Array; tempor
   return { problems, valid: { name: level.name, pictures, ...written } }
 }
 
-export const version = ({ state, stored }: { state: Uint8Array; stored: string[] }) => pagesOf(openDocument(state).level, stored)
+export const version = ({ state, stored }: { state: Uint8Array; stored: string[] }) =>
+  pagesOf(openDocument(state).level, stored)
 
-export const versionDocument = ({ root, pages }: { root: string; pages: Blobs }) => createDocument(levelOf(root, pages))
+export const versionDocument = ({ root, pages }: { root: string; pages: Blobs }) =>
+  createDocument(levelOf(root, pages))

@@ -27,7 +27,11 @@ export const putClaim = (room: string, { name, title, hashes }: Claim): Statemen
   hashes,
 ]
 
-export const exists = (path: string): Promise<boolean> => access(path).then(() => true, () => false)
+export const exists = (path: string): Promise<boolean> =>
+  access(path).then(
+    () => true,
+    () => false,
+  )
 
 /** Which file in the levels folder is a room's. It replaces and removes only what the room itself wrote. */
 export class FileClaim {
@@ -45,21 +49,35 @@ export class FileClaim {
   }
 
   async load(): Promise<this> {
-    this.claims = (await this.services.store.rows('SELECT name, title, hashes FROM files WHERE room = ?', this.room)) as unknown as Claim[]
+    this.claims = (await this.services.store.rows(
+      'SELECT name, title, hashes FROM files WHERE room = ?',
+      this.room,
+    )) as unknown as Claim[]
     return this
   }
 
   /** Moves a finished temporary file into place. `record` must store its statement before anything is replaced. */
-  async place(temporary: string, title: string, hash: string, record: (...statements: Statement[]) => Promise<void>): Promise<void> {
+  async place(
+    temporary: string,
+    title: string,
+    hash: string,
+    record: (...statements: Statement[]) => Promise<void>,
+  ): Promise<void> {
     let claim = this.claims.find((one) => one.title === storable(title))
     let present = claim && (await this.presentHash(claim))
-    if (claim && present && present !== hash && !claim.hashes.includes(present)) [claim, present] = [undefined, undefined]
+    if (claim && present && present !== hash && !claim.hashes.includes(present))
+      [claim, present] = [undefined, undefined]
     if (!claim) {
       await this.release(this.claims.filter(({ name }) => fold(name) === fold(`${safeName(title)}.json`)))
       claim = await this.claim(title)
     }
     claim.hashes = `${present ?? ''} ${hash}`
-    await record(['UPDATE files SET hashes = ? WHERE folded_name = ? AND room = ?', claim.hashes, fold(claim.name), this.room])
+    await record([
+      'UPDATE files SET hashes = ? WHERE folded_name = ? AND room = ?',
+      claim.hashes,
+      fold(claim.name),
+      this.room,
+    ])
     if (present === hash) await rm(temporary, { force: true })
     else await rename(temporary, this.pathOf(claim))
     this.lastSeen = { stamp: await this.stampOf(claim), hash }
@@ -70,16 +88,29 @@ export class FileClaim {
     for (const claim of claims) {
       const present = await this.presentHash(claim)
       if (present && claim.hashes.includes(present)) await rm(this.pathOf(claim), { force: true })
-      await this.services.store.rows('DELETE FROM files WHERE folded_name = ? AND room = ?', fold(claim.name), this.room)
+      await this.services.store.rows(
+        'DELETE FROM files WHERE folded_name = ? AND room = ?',
+        fold(claim.name),
+        this.room,
+      )
       this.claims = this.claims.filter((other) => other !== claim)
     }
   }
 
   private async claim(title: string): Promise<Claim> {
     // Past the first few, counting up would take as long as there are maps of this name.
-    for (const suffix of ['', ...[2, 3, 4, 5, 6, 7, 8, 9].map((copy) => ` (${copy})`), ` (${this.room})`, ` (${this.room}-${Date.now()})`]) {
+    for (const suffix of [
+      '',
+      ...[2, 3, 4, 5, 6, 7, 8, 9].map((copy) => ` (${copy})`),
+      ` (${this.room})`,
+      ` (${this.room}-${Date.now()})`,
+    ]) {
       const claim = { name: `${safeName(title)}${suffix}.json`, title: storable(title), hashes: '' }
-      if ((await exists(this.pathOf(claim))) || (await this.services.store.rows(...putClaim(this.room, claim))).length === 0) continue
+      if (
+        (await exists(this.pathOf(claim))) ||
+        (await this.services.store.rows(...putClaim(this.room, claim))).length === 0
+      )
+        continue
       this.claims.push(claim)
       return claim
     }
@@ -96,6 +127,8 @@ export class FileClaim {
   }
 
   private async presentHash(claim: Claim): Promise<string | undefined> {
-    return (await this.stampOf(claim)) === this.lastSeen.stamp ? this.lastSeen.hash : hashOfFile(this.pathOf(claim))
+    return (await this.stampOf(claim)) === this.lastSeen.stamp
+      ? this.lastSeen.hash
+      : hashOfFile(this.pathOf(claim))
   }
 }

@@ -80,14 +80,16 @@ export class Journal {
     clearTimeout(this.timer)
     this.timer = undefined
     const [updates, waiting] = [this.updates.splice(0), this.waiting.splice(0)]
-    const whole = this.addedBytes > Math.max(LEAST_BYTES_TO_COMPACT, this.compactBytes) ? this.owner.state() : undefined
+    const whole =
+      this.addedBytes > Math.max(LEAST_BYTES_TO_COMPACT, this.compactBytes) ? this.owner.state() : undefined
     if (whole) [this.compactBytes, this.addedBytes] = [whole.length, 0]
     const { store, log, metrics } = this.services
     const wasFailing = this.failing
     this.writing = true
     try {
       // Each try has a new number, since one that seemed to fail may have gone in.
-      if (updates.length) await store.append(this.owner.record, ++this.seq, whole ? [whole] : updates, !!whole)
+      if (updates.length)
+        await store.append(this.owner.record, ++this.seq, whole ? [whole] : updates, !!whole)
       this.failing = false
       for (const callback of waiting) callback()
     } catch (error) {

@@ -73,8 +73,16 @@ export class LevelFile {
       try {
         await this.write()
       } catch (error) {
-        if (!this.status.error) this.services.log.error({ room: this.owner.record.id, err: error }, 'The level file was not written')
-        this.status = { name: this.claim?.name, stale: true, error: say('file-error', { cause: causeOf(error) }) }
+        if (!this.status.error)
+          this.services.log.error(
+            { room: this.owner.record.id, err: error },
+            'The level file was not written',
+          )
+        this.status = {
+          name: this.claim?.name,
+          stale: true,
+          error: say('file-error', { cause: causeOf(error) }),
+        }
         this.dirty = true
         this.refreshIn(RETRY_MILLISECONDS)
       }
@@ -104,7 +112,11 @@ export class LevelFile {
   private async write(): Promise<void> {
     const { store, jobs, levels } = this.services
     const { record } = this.owner
-    if (!this.claim) [this.hash, this.claim] = await Promise.all([store.validHash(record.id), new FileClaim(this.services, record.id).load()])
+    if (!this.claim)
+      [this.hash, this.claim] = await Promise.all([
+        store.validHash(record.id),
+        new FileClaim(this.services, record.id).load(),
+      ])
     const state = this.owner.state()
     const temporary = join(levels, `.${record.id}.tmp`)
     const quick = (this.bytes = state.length) < SMALL.bytes && cellCount(this.owner.level()) < SMALL.cells

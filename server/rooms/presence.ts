@@ -40,7 +40,8 @@ export class Presence {
     for (let count = decoding.readVarUint(decoder); count > 0; count--) {
       const [client, clock] = [decoding.readVarUint(decoder), decoding.readVarUint(decoder)]
       const bytes = decoding.readVarUint8Array(decoder)
-      if (!Number.isSafeInteger(client + clock) || decoder.pos > update.length) throw new RangeError('A presence is malformed')
+      if (!Number.isSafeInteger(client + clock) || decoder.pos > update.length)
+        throw new RangeError('A presence is malformed')
       const known = this.entries.get(client)
       if ((peer.client ?? client) !== client || clock <= (known?.clock ?? -1)) continue
       enforce('presenceBytes', bytes.length)

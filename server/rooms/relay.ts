@@ -2,7 +2,13 @@ import * as decoding from 'lib0/decoding'
 import * as encoding from 'lib0/encoding'
 import { messageYjsSyncStep1, messageYjsSyncStep2, messageYjsUpdate } from 'y-protocols/sync'
 import * as Y from 'yjs'
-import { CHECKPOINTS, CLOSE, encodeSaved, MESSAGE, type Checkpoint } from '../../shared/connection/protocol.ts'
+import {
+  CHECKPOINTS,
+  CLOSE,
+  encodeSaved,
+  MESSAGE,
+  type Checkpoint,
+} from '../../shared/connection/protocol.ts'
 import type { LevelDocument } from '../../shared/document/level-document.ts'
 import { UserError } from '../../shared/messages/message.ts'
 import { frame, type Peer } from './peer.ts'
@@ -24,7 +30,8 @@ const syncMessage = (type: number, bytes: Uint8Array) =>
 /** lib0 would read past the end of a view, into whatever else its buffer holds. */
 function rest(decoder: decoding.Decoder): Uint8Array {
   const length = decoding.readVarUint(decoder)
-  if (length !== decoder.arr.length - decoder.pos) throw new RangeError('A message is not the length that it declares')
+  if (length !== decoder.arr.length - decoder.pos)
+    throw new RangeError('A message is not the length that it declares')
   return new Uint8Array(decoder.arr.subarray(decoder.pos))
 }
 
@@ -95,7 +102,9 @@ export class Relay {
     const updates = this.outbox.splice(0)
     const frames = frame(...updates, ...(moved ? [moved.message] : []))
     for (const peer of this.peers) {
-      const isOwn = (updates.length === 0 || (echoes && updates.length === 1 && editors.has(peer))) && (!moved || moved.from === peer)
+      const isOwn =
+        (updates.length === 0 || (echoes && updates.length === 1 && editors.has(peer))) &&
+        (!moved || moved.from === peer)
       if (peer.answered && !isOwn) peer.send(frames)
       if (peer.synced && peer.counter !== undefined) this.acknowledge(peer, peer.counter)
     }
@@ -129,11 +138,14 @@ export class Relay {
     if (step === messageYjsSyncStep1) {
       peer.spend(STEP_ONE_COST)
       this.flush()
-      const missing = Y.decodeStateVector(bytes).size ? Y.encodeStateAsUpdate(this.document.doc, bytes) : this.owner.state()
+      const missing = Y.decodeStateVector(bytes).size
+        ? Y.encodeStateAsUpdate(this.document.doc, bytes)
+        : this.owner.state()
       peer.answered = true
       return peer.send(frame(syncMessage(messageYjsSyncStep2, missing), this.presence.all))
     }
-    if (step !== messageYjsSyncStep2 && step !== messageYjsUpdate) throw new RangeError('A sync message has an unknown step')
+    if (step !== messageYjsSyncStep2 && step !== messageYjsUpdate)
+      throw new RangeError('A sync message has an unknown step')
     if (peer.role !== 'view' && (peer.synced || step === messageYjsSyncStep2)) {
       this.document.inspect(bytes)
       this.inbox.push({ peer, update: bytes })
@@ -171,7 +183,10 @@ export class Relay {
   private flushSoon(): void {
     if (this.waitingSince !== undefined) return
     this.waitingSince = performance.now()
-    const wait = this.flushedAt + Math.min(LONGEST_BATCH_MILLISECONDS, this.peers.size * MILLISECONDS_A_SOCKET) - this.waitingSince
+    const wait =
+      this.flushedAt +
+      Math.min(LONGEST_BATCH_MILLISECONDS, this.peers.size * MILLISECONDS_A_SOCKET) -
+      this.waitingSince
     if (wait >= 1) setTimeout(() => this.flush(), wait)
     else setImmediate(() => this.flush())
   }

@@ -41,7 +41,12 @@ export class Room {
     const state = () => this.state()
     const onStatus = () => this.sendStatus()
     const onLost = () => void this.close(CLOSE.tryAgain, false)
-    this.journal = new Journal(services, { record, state: () => (this.broken ? undefined : state()), onFailing: onStatus, onLost }, stored.seq, stored.updates)
+    this.journal = new Journal(
+      services,
+      { record, state: () => (this.broken ? undefined : state()), onFailing: onStatus, onLost },
+      stored.seq,
+      stored.updates,
+    )
     this.file = new LevelFile(services, { record, state, level: () => document.level, onStatus })
     this.timeline = new Timeline(services, record.id, state)
     this.relay = new Relay(document, {
@@ -51,7 +56,10 @@ export class Room {
       onBatch: (authors) => this.afterBatch(authors),
       onDelay: (seconds) => services.metrics.relay.observe(seconds),
       onBroken: (error) => {
-        services.log.warn({ room: record.id, err: error }, 'An update failed, so the room is read again from the store')
+        services.log.warn(
+          { room: record.id, err: error },
+          'An update failed, so the room is read again from the store',
+        )
         this.broken = true
         void this.close(CLOSE.tryAgain)
       },
@@ -144,7 +152,11 @@ export class Room {
     const text = JSON.stringify(this.status('view'))
     if (text === this.sentStatus) return
     this.sentStatus = text
-    const frames = { owner: this.statusFrame('owner'), edit: this.statusFrame('edit'), view: this.statusFrame('view') }
+    const frames = {
+      owner: this.statusFrame('owner'),
+      edit: this.statusFrame('edit'),
+      view: this.statusFrame('view'),
+    }
     for (const peer of this.relay.peers) if (peer.ours) peer.send(frames[peer.role])
   }
 }

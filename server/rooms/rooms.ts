@@ -29,7 +29,13 @@ export class Rooms {
     private readonly idleMilliseconds: number,
   ) {
     const every = (milliseconds: number, work: () => unknown) =>
-      setInterval(() => void (async () => work())().catch((error: unknown) => services.log.warn({ err: error }, 'Upkeep failed')), milliseconds)
+      setInterval(
+        () =>
+          void (async () => work())().catch((error: unknown) =>
+            services.log.warn({ err: error }, 'Upkeep failed'),
+          ),
+        milliseconds,
+      )
     this.timers = [
       every(Math.min(1000, idleMilliseconds), () => this.sweep()),
       every(HEARTBEAT_MILLISECONDS, () => this.beat()),
@@ -37,9 +43,15 @@ export class Rooms {
     ]
   }
 
-  async create({ name, update, pictures, nextSlot, root, pages }: NewRoom, also = (_id: string): Statement[] => []) {
+  async create(
+    { name, update, pictures, nextSlot, root, pages }: NewRoom,
+    also = (_id: string): Statement[] => [],
+  ) {
     const { store } = this.services
-    const room = await store.create(name, update, pictures, nextSlot, (id) => [...putVersion(id, newVersion(root, 'created'), pages), ...also(id)])
+    const room = await store.create(name, update, pictures, nextSlot, (id) => [
+      ...putVersion(id, newVersion(root, 'created'), pages),
+      ...also(id),
+    ])
     // With other servers about, the room belongs to whichever its traffic goes to.
     if (!store.sql.shared) await this.open(room.id)
     return room
@@ -90,7 +102,9 @@ export class Rooms {
   async close(): Promise<void> {
     this.stopped = true
     this.timers.forEach(clearInterval)
-    await Promise.allSettled([...this.loading.values()].map(async (room) => (await room).close(CLOSE.restarting)))
+    await Promise.allSettled(
+      [...this.loading.values()].map(async (room) => (await room).close(CLOSE.restarting)),
+    )
   }
 
   /** For a store that will not take them: gives up the edits that are not saved. */
@@ -123,10 +137,12 @@ export class Rooms {
   private async sweep(): Promise<void> {
     const { store } = this.services
     const rooms = [...this.loaded.values()]
-    for (const room of rooms) if (room.idle && Date.now() - room.usedAt > this.idleMilliseconds) void room.close(CLOSE.tryAgain)
+    for (const room of rooms)
+      if (room.idle && Date.now() - room.usedAt > this.idleMilliseconds) void room.close(CLOSE.tryAgain)
     if (!store.sql.shared || rooms.length === 0) return
     const epochs = await store.epochs(rooms.map(({ record }) => record.id))
-    for (const room of rooms) if (epochs.get(room.record.id) !== room.record.epoch) void room.close(CLOSE.tryAgain, false)
+    for (const room of rooms)
+      if (epochs.get(room.record.id) !== room.record.epoch) void room.close(CLOSE.tryAgain, false)
   }
 
   private beat(): void {

@@ -26,14 +26,17 @@ export class Timeline {
     this.changedAt = Date.now()
     this.timer ??= setInterval(() => {
       const now = Date.now()
-      if (now - this.changedAt! >= QUIET_MILLISECONDS || now - this.keptAt >= ACTIVE_MILLISECONDS) this.checkpoint('auto')
+      if (now - this.changedAt! >= QUIET_MILLISECONDS || now - this.keptAt >= ACTIVE_MILLISECONDS)
+        this.checkpoint('auto')
     }, QUIET_MILLISECONDS / 4)
   }
 
   /** Keeps the map as it is at this instant, without waiting. */
   checkpoint(reason: StoredVersion['reason'], state?: Uint8Array): void {
     if (this.inTurn.pendingCount >= MOST_WAITING) return
-    this.keep(reason, '', state).catch((error: unknown) => this.services.log.error({ room: this.room, err: error }, 'A version was not kept'))
+    this.keep(reason, '', state).catch((error: unknown) =>
+      this.services.log.error({ room: this.room, err: error }, 'A version was not kept'),
+    )
   }
 
   keep(reason: StoredVersion['reason'], name = '', state = this.state()): Promise<StoredVersion> {
@@ -41,8 +44,13 @@ export class Timeline {
     if (reason !== 'base') this.reset()
     return this.inTurn(async () => {
       const { store, jobs } = this.services
-      const { root, pages } = await jobs.run('version', { state, stored: await store.hashes('pages', this.room) })
-      const latest = (await versionsOf(store, this.room)).find((one) => (one.reason === 'base') === (reason === 'base'))
+      const { root, pages } = await jobs.run('version', {
+        state,
+        stored: await store.hashes('pages', this.room),
+      })
+      const latest = (await versionsOf(store, this.room)).find(
+        (one) => (one.reason === 'base') === (reason === 'base'),
+      )
       if (latest?.root === root && !name) return latest
       const version = newVersion(root, reason, name, authors)
       await store.sql.run(putVersion(this.room, version, pages))

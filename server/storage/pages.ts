@@ -47,14 +47,18 @@ export function pagesOf(level: Level, stored: Iterable<string>): { root: string;
         write(encoder)
       }),
     )
-  const json = (kind: number, layer: string, value: unknown) => page(kind, layer, (encoder) => encoding.writeVarString(encoder, JSON.stringify(value)))
-  const bare = mapLayers(level.layers, (layer) => (layer.type === 'object' ? { ...layer, objects: [] } : layer))
+  const json = (kind: number, layer: string, value: unknown) =>
+    page(kind, layer, (encoder) => encoding.writeVarString(encoder, JSON.stringify(value)))
+  const bare = mapLayers(level.layers, (layer) =>
+    layer.type === 'object' ? { ...layer, objects: [] } : layer,
+  )
   const hashes = [
     json(OUTLINE, '', { ...level, cells: undefined, tilesets: [], layers: bare }),
     ...level.tilesets.map((tileset) => json(TILESET, '', tileset)),
   ]
   for (const layer of allLayers(level)) {
-    if (layer.type === 'object') for (const run of runsOf(layer.objects, ({ id }) => id)) hashes.push(json(OBJECTS, layer.id, run))
+    if (layer.type === 'object')
+      for (const run of runsOf(layer.objects, ({ id }) => id)) hashes.push(json(OBJECTS, layer.id, run))
     const regions = new Map<number, number[]>()
     for (const key of hasCells(layer) ? [...level.cells.keys(layer.id)].sort((a, b) => a - b) : []) {
       const { x, y } = chunkPosition(key)
@@ -67,12 +71,22 @@ export function pagesOf(level: Level, stored: Iterable<string>): { root: string;
           if (!values?.some(Boolean)) return
           encoding.writeVarInt(encoder, chunkPosition(key).x)
           encoding.writeVarInt(encoder, chunkPosition(key).y)
-          encoding.writeUint8Array(encoder, new Uint8Array(values.buffer, values.byteOffset, values.byteLength))
+          encoding.writeUint8Array(
+            encoder,
+            new Uint8Array(values.buffer, values.byteOffset, values.byteLength),
+          )
         })
       hashes.push(page(CELLS, layer.id, write))
     }
   }
-  return { root: keep(runsOf(hashes, String).map((run) => keep(run.join())).join()), pages }
+  return {
+    root: keep(
+      runsOf(hashes, String)
+        .map((run) => keep(run.join()))
+        .join(),
+    ),
+    pages,
+  }
 }
 
 /** The hashes that a root or an index lists. */
@@ -94,9 +108,13 @@ export function levelOf(root: string, pages: Blobs): Level {
     if (kind === CELLS && !cells.chunks.has(layer)) cells.chunks.set(layer, new Map())
     while (decoding.hasContent(decoder)) {
       const key = chunkKey(decoding.readVarInt(decoder), decoding.readVarInt(decoder))
-      cells.chunks.get(layer)!.set(key, new Uint32Array(new Uint8Array(decoding.readUint8Array(decoder, CHUNK_CELLS * 4)).buffer))
+      cells.chunks
+        .get(layer)!
+        .set(key, new Uint32Array(new Uint8Array(decoding.readUint8Array(decoder, CHUNK_CELLS * 4)).buffer))
     }
   }
-  const layers = mapLayers(outline!.layers, (layer) => (layer.type === 'object' ? { ...layer, objects: objects.get(layer.id)?.flat() ?? [] } : layer))
+  const layers = mapLayers(outline!.layers, (layer) =>
+    layer.type === 'object' ? { ...layer, objects: objects.get(layer.id)?.flat() ?? [] } : layer,
+  )
   return { ...outline!, tilesets, layers, cells }
 }

@@ -23,11 +23,19 @@ export function openPostgres(url: string): Sql {
       const client = await pool.connect()
       try {
         await client.query('BEGIN')
-        if (statements[0]?.[0].startsWith('CREATE')) await client.query(`SELECT pg_advisory_xact_lock(${SCHEMA_LOCK})`)
+        if (statements[0]?.[0].startsWith('CREATE'))
+          await client.query(`SELECT pg_advisory_xact_lock(${SCHEMA_LOCK})`)
         const results: Row[][] = []
         for (const [text, ...values] of statements) {
           let count = 0
-          results.push((await client.query<Row>(text.replaceAll('?', () => `$${++count}`), values)).rows)
+          results.push(
+            (
+              await client.query<Row>(
+                text.replaceAll('?', () => `$${++count}`),
+                values,
+              )
+            ).rows,
+          )
         }
         await client.query('COMMIT')
         client.release()

@@ -15,21 +15,30 @@ export const TABLES = {
     created_at ${TIME} NOT NULL, updated_at ${TIME} NOT NULL, deleted_at ${TIME}, epoch INTEGER NOT NULL, next_slot INTEGER NOT NULL`,
   updates: 'room TEXT, seq INTEGER, data BYTEA NOT NULL, PRIMARY KEY (room, seq)',
   levels: 'room TEXT PRIMARY KEY, hash TEXT NOT NULL, data BYTEA NOT NULL',
-  files: 'folded_name TEXT PRIMARY KEY, name TEXT NOT NULL, room TEXT NOT NULL, title TEXT NOT NULL, hashes TEXT NOT NULL',
+  files:
+    'folded_name TEXT PRIMARY KEY, name TEXT NOT NULL, room TEXT NOT NULL, title TEXT NOT NULL, hashes TEXT NOT NULL',
   pictures: 'room TEXT, hash TEXT, data BYTEA NOT NULL, PRIMARY KEY (room, hash)',
   pages: 'room TEXT, hash TEXT, data BYTEA NOT NULL, PRIMARY KEY (room, hash)',
   versions: `room TEXT, id TEXT, root TEXT NOT NULL, name TEXT NOT NULL, reason TEXT NOT NULL, authors TEXT NOT NULL,
     created_at ${TIME} NOT NULL, PRIMARY KEY (room, id)`,
 }
 
-const create = (table: keyof typeof TABLES): Statement => [`CREATE TABLE IF NOT EXISTS ${table} (${TABLES[table]})`]
-const setting = (name: string, value: string): Statement => ['INSERT INTO settings VALUES (?, ?) ON CONFLICT DO NOTHING', name, value]
+const create = (table: keyof typeof TABLES): Statement => [
+  `CREATE TABLE IF NOT EXISTS ${table} (${TABLES[table]})`,
+]
+const setting = (name: string, value: string): Statement => [
+  'INSERT INTO settings VALUES (?, ?) ON CONFLICT DO NOTHING',
+  name,
+  value,
+]
 
 /** Makes the tables of a new store, refuses a newer one, and returns the host key. */
 export async function prepare(sql: Sql): Promise<string> {
   const read = (name: string): Statement => ['SELECT value FROM settings WHERE name = ?', name]
   const run = (statements: Statement[]) =>
-    sql.run(statements).catch((error: unknown) => Promise.reject(refuse('store-failed', { cause: causeOf(error) })))
+    sql
+      .run(statements)
+      .catch((error: unknown) => Promise.reject(refuse('store-failed', { cause: causeOf(error) })))
   const found = Number((await run([create('settings'), read('format')]))[1]![0]?.value ?? STORE_FORMAT)
   if (found > STORE_FORMAT) throw refuse('newer-store', { found })
   const results = await run([
@@ -50,7 +59,10 @@ export async function copyStore(from: Sql, to: Sql, place: string): Promise<numb
     const [rows = []] = await from.run([[`SELECT * FROM ${table} ${where}`, ...values]])
     const inserts = rows.map((row): Statement => {
       const names = Object.keys(row)
-      return [`INSERT INTO ${table} (${names.join()}) VALUES (${names.map(() => '?').join()})`, ...Object.values(row)]
+      return [
+        `INSERT INTO ${table} (${names.join()}) VALUES (${names.map(() => '?').join()})`,
+        ...Object.values(row),
+      ]
     })
     await to.run([[`DELETE FROM ${table} ${where}`, ...values], ...inserts])
   }

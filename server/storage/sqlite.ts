@@ -22,7 +22,9 @@ function lock(folder: string): Database.Database {
     database.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE')
     return database
   } catch (error) {
-    throw /locked|busy/i.test(causeOf(error)) ? refuse('store-in-use', { folder }) : refuse('cannot-write', { path: folder, cause: causeOf(error) })
+    throw /locked|busy/i.test(causeOf(error))
+      ? refuse('store-in-use', { folder })
+      : refuse('cannot-write', { path: folder, cause: causeOf(error) })
   }
 }
 

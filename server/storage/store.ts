@@ -47,14 +47,20 @@ function unpack(rows: Row[]): Uint8Array[] {
 }
 
 export const putBlobs = (table: BlobTable, room: string, blobs: Blobs): Statement[] =>
-  Array.from(blobs, ([hash, data]) => [`INSERT INTO ${table} VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, room, hash, data])
+  Array.from(blobs, ([hash, data]) => [
+    `INSERT INTO ${table} VALUES (?, ?, ?) ON CONFLICT DO NOTHING`,
+    room,
+    hash,
+    data,
+  ])
 
 const OWNED = 'FROM rooms WHERE id = ? AND epoch = ?'
 
 /** Rooms, their updates, their last valid levels and their pictures. */
 export class Store {
   onCommit = (_seconds: number) => {}
-  private queue: { statements: Statement[]; resolve(rows: Row[][]): void; reject(error: unknown): void }[] = []
+  private queue: { statements: Statement[]; resolve(rows: Row[][]): void; reject(error: unknown): void }[] =
+    []
   private committing = false
 
   private constructor(
@@ -76,10 +82,26 @@ export class Store {
   }
 
   /** `also` gives more rows for the room, which go in with it or not at all. */
-  async create(name: string, update: Uint8Array, pictures: Blobs, nextSlot: number, also: (id: string) => Statement[]) {
+  async create(
+    name: string,
+    update: Uint8Array,
+    pictures: Blobs,
+    nextSlot: number,
+    also: (id: string) => Statement[],
+  ) {
     const [id, keys, now] = [randomId(), { owner: newKey(), edit: newKey(), view: newKey() }, Date.now()]
     await this.sql.run([
-      ['INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0, ?)', id, storable(name), keys.owner, keys.edit, keys.view, now, now, nextSlot],
+      [
+        'INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0, ?)',
+        id,
+        storable(name),
+        keys.owner,
+        keys.edit,
+        keys.view,
+        now,
+        now,
+        nextSlot,
+      ],
       ['INSERT INTO updates VALUES (?, 0, ?)', id, pack([update])],
       ...putBlobs('pictures', id, pictures),
       ...also(id),
@@ -96,7 +118,10 @@ export class Store {
   }
 
   async epochs(ids: string[]): Promise<Map<string, number>> {
-    const rows = await this.rows(`SELECT id, epoch FROM rooms WHERE id IN (${ids.map(() => '?').join()})`, ...ids)
+    const rows = await this.rows(
+      `SELECT id, epoch FROM rooms WHERE id IN (${ids.map(() => '?').join()})`,
+      ...ids,
+    )
     return new Map(rows.map(({ id, epoch }) => [id as string, epoch as number]))
   }
 
@@ -116,8 +141,16 @@ export class Store {
   /** With `whole`, the updates are all of the room, and replace those before. */
   append(room: RoomRecord, seq: number, updates: Uint8Array[], whole: boolean): Promise<void> {
     const { id, epoch } = room
-    const replace: Statement = [`DELETE FROM updates WHERE room IN (SELECT id ${OWNED}) AND seq < ?`, id, epoch, seq]
-    return this.own(room, [[`INSERT INTO updates SELECT id, ?, ? ${OWNED}`, seq, pack(updates), id, epoch], ...(whole ? [replace] : [])])
+    const replace: Statement = [
+      `DELETE FROM updates WHERE room IN (SELECT id ${OWNED}) AND seq < ?`,
+      id,
+      epoch,
+      seq,
+    ]
+    return this.own(room, [
+      [`INSERT INTO updates SELECT id, ?, ? ${OWNED}`, seq, pack(updates), id, epoch],
+      ...(whole ? [replace] : []),
+    ])
   }
 
   keepValid(room: RoomRecord, hash: string, state: Uint8Array, ...also: Statement[]): Promise<void> {
@@ -130,7 +163,8 @@ export class Store {
   }
 
   async valid(id: string) {
-    return (await this.rows('SELECT hash, data FROM levels WHERE room = ?', id))[0] as { hash: string; data: Uint8Array } | undefined
+    return (await this.rows('SELECT hash, data FROM levels WHERE room = ?', id))[0] as
+      { hash: string; data: Uint8Array } | undefined
   }
 
   async replaceKey(id: string, role: Exclude<Role, 'owner'>): Promise<string> {
@@ -146,13 +180,20 @@ export class Store {
 
   /** Removes for good the rooms that were deleted before a time. */
   async purge(before: number): Promise<void> {
-    const gone = (table: string): Statement => [`DELETE FROM ${table} WHERE room IN (SELECT id FROM rooms WHERE deleted_at < ?)`, before]
-    await this.sql.run([...Object.keys(TABLES).slice(2).map(gone), ['DELETE FROM rooms WHERE deleted_at < ?', before]])
+    const gone = (table: string): Statement => [
+      `DELETE FROM ${table} WHERE room IN (SELECT id FROM rooms WHERE deleted_at < ?)`,
+      before,
+    ]
+    await this.sql.run([
+      ...Object.keys(TABLES).slice(2).map(gone),
+      ['DELETE FROM rooms WHERE deleted_at < ?', before],
+    ])
   }
 
   /** A tileset slot that the room has never had. `least` covers slots that a restored backup has not heard of. */
   async takeSlot(id: string, least: number): Promise<number> {
-    const next = 'UPDATE rooms SET next_slot = 1 + CASE WHEN next_slot < ? THEN ? ELSE next_slot END WHERE id = ? RETURNING next_slot'
+    const next =
+      'UPDATE rooms SET next_slot = 1 + CASE WHEN next_slot < ? THEN ? ELSE next_slot END WHERE id = ? RETURNING next_slot'
     const taken = Number((await this.rows(next, least, least, id))[0]?.next_slot)
     enforce('tilesets', taken)
     return taken - 1
@@ -163,19 +204,31 @@ export class Store {
     const blobs: Blobs = new Map()
     while (hashes.length) {
       const some = hashes.splice(0, 200)
-      const rows = await this.rows(`SELECT hash, data FROM ${table} WHERE room = ? AND hash IN (${some.map(() => '?').join()})`, room, ...some)
+      const rows = await this.rows(
+        `SELECT hash, data FROM ${table} WHERE room = ? AND hash IN (${some.map(() => '?').join()})`,
+        room,
+        ...some,
+      )
       for (const { hash, data } of rows) blobs.set(hash as string, data as Uint8Array)
     }
     return blobs
   }
 
   async hashes(table: BlobTable, room: string): Promise<string[]> {
-    return (await this.rows(`SELECT hash FROM ${table} WHERE room = ?`, room)).map(({ hash }) => hash as string)
+    return (await this.rows(`SELECT hash FROM ${table} WHERE room = ?`, room)).map(
+      ({ hash }) => hash as string,
+    )
   }
 
   /** The first statement locks the room's row, so that a claim comes wholly before this write or wholly after. */
   private async own({ id, epoch, name, updatedAt }: RoomRecord, statements: Statement[]): Promise<void> {
-    const lock: Statement = ['UPDATE rooms SET name = ?, updated_at = ? WHERE id = ? AND epoch = ? RETURNING id', storable(name), updatedAt, id, epoch]
+    const lock: Statement = [
+      'UPDATE rooms SET name = ?, updated_at = ? WHERE id = ? AND epoch = ? RETURNING id',
+      storable(name),
+      updatedAt,
+      id,
+      epoch,
+    ]
     const [owned] = await this.commit([lock, ...statements])
     if (!owned?.length) throw new LostRoom()
   }

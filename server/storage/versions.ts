@@ -11,7 +11,12 @@ export interface StoredVersion extends Omit<Version, 'reason' | 'createdAt'> {
   createdAt: number
 }
 
-export const newVersion = (root: string, reason: StoredVersion['reason'], name = '', authors: string[] = []): StoredVersion => ({
+export const newVersion = (
+  root: string,
+  reason: StoredVersion['reason'],
+  name = '',
+  authors: string[] = [],
+): StoredVersion => ({
   id: randomId(),
   root,
   reason,
@@ -22,13 +27,32 @@ export const newVersion = (root: string, reason: StoredVersion['reason'], name =
 
 export const putVersion = (room: string, version: StoredVersion, pages: Blobs): Statement[] => [
   ...putBlobs('pages', room, pages),
-  ['INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)', room, version.id, version.root, storable(version.name), version.reason, JSON.stringify(version.authors), version.createdAt],
+  [
+    'INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)',
+    room,
+    version.id,
+    version.root,
+    storable(version.name),
+    version.reason,
+    JSON.stringify(version.authors),
+    version.createdAt,
+  ],
 ]
 
 /** Newest first. */
 export async function versionsOf(store: Store, room: string): Promise<StoredVersion[]> {
   const rows = await store.rows('SELECT * FROM versions WHERE room = ? ORDER BY created_at DESC', room)
-  return rows.map(({ id, root, name, reason, authors, created_at: createdAt }) => ({ id, root, name, reason, createdAt, authors: JSON.parse(authors as string) as unknown }) as StoredVersion)
+  return rows.map(
+    ({ id, root, name, reason, authors, created_at: createdAt }) =>
+      ({
+        id,
+        root,
+        name,
+        reason,
+        createdAt,
+        authors: JSON.parse(authors as string) as unknown,
+      }) as StoredVersion,
+  )
 }
 
 /** The roots and indexes of some versions, and the hashes of the pages that they list. */
@@ -56,7 +80,8 @@ export function outdated(versions: StoredVersion[], now: number): StoredVersion[
   return versions.toReversed().filter((version) => {
     const { name, reason, createdAt } = version
     const age = now - createdAt
-    if (name || reason === 'created' || recent.includes(version) || (age < DAY && reason !== 'base')) return false
+    if (name || reason === 'created' || recent.includes(version) || (age < DAY && reason !== 'base'))
+      return false
     const length = age < DAY ? 10 * MINUTE : age < 7 * DAY ? HOUR : age < 90 * DAY ? DAY : 7 * DAY
     const span = `${reason === 'base'} ${length} ${Math.floor(createdAt / length)}`
     return spans.has(span) || !spans.add(span)
@@ -69,7 +94,11 @@ export async function thin(store: Store, room: string, now = Date.now()): Promis
   const dropped = outdated(versions, now)
   if (dropped.length === 0) return
   const hashesOf = async (some: StoredVersion[]) => {
-    const { nodes, leaves } = await treeOf(store, room, some.map(({ root }) => root))
+    const { nodes, leaves } = await treeOf(
+      store,
+      room,
+      some.map(({ root }) => root),
+    )
     return new Set([...nodes.keys(), ...leaves])
   }
   const used = await hashesOf(versions.filter((version) => !dropped.includes(version)))

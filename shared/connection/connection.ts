@@ -6,7 +6,16 @@ import { LevelDocument } from '../document/level-document.ts'
 import { UserError, type Message } from '../messages/message.ts'
 import { parseLink, type RoomAddress } from './link.ts'
 import { say } from './messages.ts'
-import { CLOSE, encodeSaved, encodeText, MESSAGE, PROTOCOL_VERSION, type Checkpoint, type Role, type RoomStatus } from './protocol.ts'
+import {
+  CLOSE,
+  encodeSaved,
+  encodeText,
+  MESSAGE,
+  PROTOCOL_VERSION,
+  type Checkpoint,
+  type Role,
+  type RoomStatus,
+} from './protocol.ts'
 import { request } from './request.ts'
 
 export type ConnectionState = 'connecting' | 'online' | 'offline' | 'refused'

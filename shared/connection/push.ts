@@ -14,7 +14,11 @@ export const encodeFork = ({ base, seen, theirs }: Fork): Uint8Array =>
  * The server reads the files and finds the version that they came from. The merge is made here, against the map
  * as it is at this instant, so that it is this person's own undoable step.
  */
-export async function compareFile(connection: Connection, files: FormData, lastBase = ''): Promise<Merged & { apply: () => Promise<string> }> {
+export async function compareFile(
+  connection: Connection,
+  files: FormData,
+  lastBase = '',
+): Promise<Merged & { apply: () => Promise<string> }> {
   const response = await connection.request(`/compare?last=${lastBase}`, { method: 'POST', body: files })
   const decoder = decoding.createDecoder(new Uint8Array(await response.arrayBuffer()))
   const next = () => openDocument(decoding.readVarUint8Array(decoder)).level

@@ -6,7 +6,13 @@ import type { Point } from '../level/rect.ts'
 import { JsonMap } from './json-map.ts'
 
 const threadSchema = z.object({ x: z.int(), y: z.int(), resolved: z.boolean() })
-const commentSchema = z.object({ thread: z.string(), name: z.string(), colour: colourSchema, text: z.string(), at: z.int().check(z.gte(0), z.lte(8e15)) })
+const commentSchema = z.object({
+  thread: z.string(),
+  name: z.string(),
+  colour: colourSchema,
+  text: z.string(),
+  at: z.int().check(z.gte(0), z.lte(8e15)),
+})
 
 type Comment = z.output<typeof commentSchema>
 export type Thread = z.output<typeof threadSchema> & { id: string; comments: Comment[] }
@@ -35,15 +41,21 @@ export class Comments {
   get threads(): Thread[] {
     if (this.built) return this.built
     const threads = new Map(this.pins.all.map((pin): [string, Thread] => [pin.id, { ...pin, comments: [] }]))
-    for (const comment of this.comments.all.sort((a, b) => a.at - b.at)) threads.get(comment.thread)?.comments.push(comment)
-    return (this.built = [...threads.values()].filter(({ comments }) => comments.length).sort((a, b) => a.comments[0]!.at - b.comments[0]!.at))
+    for (const comment of this.comments.all.sort((a, b) => a.at - b.at))
+      threads.get(comment.thread)?.comments.push(comment)
+    return (this.built = [...threads.values()]
+      .filter(({ comments }) => comments.length)
+      .sort((a, b) => a.comments[0]!.at - b.comments[0]!.at))
   }
 
   /** Adds to a thread, or starts one on a cell. Returns the thread's id. */
   write(to: string | Point, { name, colour }: Pick<Comment, 'name' | 'colour'>, text: string): string {
     const thread = typeof to === 'string' ? to : randomId()
     // A reply comes last even from a computer whose clock is behind.
-    const at = Math.max(Date.now(), (this.threads.find(({ id }) => id === thread)?.comments.at(-1)?.at ?? 0) + 1)
+    const at = Math.max(
+      Date.now(),
+      (this.threads.find(({ id }) => id === thread)?.comments.at(-1)?.at ?? 0) + 1,
+    )
     this.doc.transact(() => {
       if (typeof to !== 'string') this.pins.set(thread, { ...to, resolved: false })
       this.comments.set(randomId(), { thread, name, colour, text, at })

@@ -137,10 +137,13 @@ function flatColours(layer: CellLayer, tiles: TilePainter, art: Art): (cell: num
     tiles.draw(context, cell, 0, 0, 8, 8)
     const { data } = context.getImageData(0, 0, 8, 8)
     const total = (channel: number) =>
-      data.reduce((sum, byte, i) => (i % 4 === channel ? sum + byte * (channel < 3 ? data[i | 3]! : 1) : sum), 0)
+      data.reduce(
+        (sum, byte, i) => (i % 4 === channel ? sum + byte * (channel < 3 ? data[i | 3]! : 1) : sum),
+        0,
+      )
     const alpha = total(3)
-    // A diamond fills half of its box, and yet all of its cell.
-    colour = packed([total(0) / alpha, total(1) / alpha, total(2) / alpha, Math.min(255, alpha / 24)])
+    // A diamond fills as little as a quarter of its tile, and yet all of its cell.
+    colour = packed([total(0) / alpha, total(1) / alpha, total(2) / alpha, Math.min(255, alpha / 14)])
     averages.get(image)!.set(name, colour)
     return colour
   }

@@ -54,10 +54,17 @@ export function pictureRect(level: Level): Rect {
   )
 }
 
-function drawImageLayer(context: Context, level: Level, layer: ImageLayer, seen: Rect, image: CanvasImageSource) {
+function drawImageLayer(
+  context: Context,
+  level: Level,
+  layer: ImageLayer,
+  seen: Rect,
+  image: CanvasImageSource,
+) {
   const { width, height } = layer.picture!
   const { x, y } = imageOrigin(level)
-  const repeat = layer.repeatX && layer.repeatY ? 'repeat' : layer.repeatX ? 'repeat-x' : layer.repeatY && 'repeat-y'
+  const repeat =
+    layer.repeatX && layer.repeatY ? 'repeat' : layer.repeatX ? 'repeat-x' : layer.repeatY && 'repeat-y'
   if (!repeat) return context.drawImage(image, x, y)
   context.translate(x, y)
   context.fillStyle = context.createPattern(image, 'repeat')!
@@ -84,12 +91,14 @@ export function* drawLayer(
 ): Generator<void> {
   const { scale, left, top } = window
   context.imageSmoothingEnabled = scale < 1
-  if (layer.type === 'tile' || layer.type === 'value') return yield* drawCells(context, level, layer, window, tiles, art)
+  if (layer.type === 'tile' || layer.type === 'value')
+    return yield* drawCells(context, level, layer, window, tiles, art)
   context.save()
   try {
     context.transform(scale, 0, 0, scale, -left, -top)
     const seen = seenBy(window)
-    if (layer.type === 'object') return yield* drawObjects(context, level, layer, { seen, scale, shapes }, tiles)
+    if (layer.type === 'object')
+      return yield* drawObjects(context, level, layer, { seen, scale, shapes }, tiles)
     const image = layer.picture && art.image(layer.picture, tint)
     if (image) drawImageLayer(context, level, layer, seen, image)
   } finally {
@@ -98,7 +107,14 @@ export function* drawLayer(
 }
 
 /** Draws the visible layers over the whole of a canvas. Load the level's pictures into `art` first. */
-export function drawLevel(context: Context, level: Level, art: Art, rect: Rect, scale: number, shapes = false): void {
+export function drawLevel(
+  context: Context,
+  level: Level,
+  art: Art,
+  rect: Rect,
+  scale: number,
+  shapes = false,
+): void {
   const part = { x: 0, y: 0, width: context.canvas.width, height: context.canvas.height }
   for (const { layer, opacity, tint, offset } of placedLayers(level.layers)) {
     const [left, top] = [Math.round((rect.x - offset.x) * scale), Math.round((rect.y - offset.y) * scale)]

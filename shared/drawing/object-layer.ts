@@ -7,7 +7,7 @@ import type { Context } from './art.ts'
 import { localBox, shapeOf } from './object-shape.ts'
 import type { TilePainter } from './tiles.ts'
 
-export const OBJECT_COLOUR = '#ff8fb3'
+export const OBJECT_COLOUR = '#ff4f93'
 const OBJECTS_A_STEP = 200
 
 export function trace(context: Context, points: readonly Point[], closed = true): void {
@@ -56,7 +56,7 @@ export function drawShape(
   context.beginPath()
   if (box.width + box.height === 0) context.arc(box.x, box.y, 4 / scale, 0, 2 * Math.PI)
   else trace(context, outline, shape !== 'polyline')
-  context.fillStyle = `${colour}38`
+  context.fillStyle = shape === 'point' ? '#ffffff' : `${colour}38`
   if (shape !== 'polyline') context.fill()
   context.strokeStyle = colour
   context.lineWidth = 2 / scale
@@ -86,7 +86,8 @@ function drawText(context: Context, style: NonNullable<LevelObject['text']>, box
     const wrapped = ['']
     for (const word of paragraph.match(/\p{sc=Han}|[^\s\p{sc=Han}]*\s*/gu) ?? []) {
       const longer = wrapped.at(-1) + word
-      if (style.wrap && wrapped.at(-1) && context.measureText(longer.trimEnd()).width > box.width) wrapped.push(word)
+      if (style.wrap && wrapped.at(-1) && context.measureText(longer.trimEnd()).width > box.width)
+        wrapped.push(word)
       else wrapped[wrapped.length - 1] = longer
     }
     return wrapped

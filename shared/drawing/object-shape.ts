@@ -22,9 +22,13 @@ export function localBox(level: Level, object: LevelObject): Rect {
   if (points?.length) return boxAround(points)
   const tileset = tile ? tilesetAt(level, slotOf(tile)) : undefined
   if (!tile || !tileset) return { x: 0, y: object.shape === 'tile' ? -height : 0, width, height }
-  const art = tileArt(tileset, tileIdOf(tile))?.rect ?? { width: tileset.tileWidth, height: tileset.tileHeight }
+  const art = tileArt(tileset, tileIdOf(tile))?.rect ?? {
+    width: tileset.tileWidth,
+    height: tileset.tileHeight,
+  }
   const size = { width: width || art.width, height: height || art.height }
-  const anchor = tileset.objectAlignment === 'unspecified' ? geometryOf(level).objectAnchor : tileset.objectAlignment
+  const anchor =
+    tileset.objectAlignment === 'unspecified' ? geometryOf(level).objectAnchor : tileset.objectAlignment
   const across = anchor.endsWith('left') ? 0 : anchor.endsWith('right') ? 1 : 0.5
   const down = anchor.startsWith('top') ? 0 : anchor.startsWith('bottom') ? 1 : 0.5
   return {

@@ -2,7 +2,15 @@ import { geometryOf } from '../geometry/orientations.ts'
 import { tilesetAt, type Level } from '../level/level.ts'
 import type { Picture } from '../level/picture.ts'
 import type { Rect } from '../level/rect.ts'
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y, slotOf, tileIdOf, TURN_HEX, withoutFlags } from '../level/tile-cell.ts'
+import {
+  FLIP_DIAGONAL,
+  FLIP_X,
+  FLIP_Y,
+  slotOf,
+  tileIdOf,
+  TURN_HEX,
+  withoutFlags,
+} from '../level/tile-cell.ts'
 import { tileArt, tileOf, type Tileset } from '../level/tileset.ts'
 import type { Art, Context } from './art.ts'
 import { colourFor } from './colours.ts'
@@ -63,7 +71,8 @@ export class TilePainter {
     }
     context.save()
     context.translate(x + width / 2, y + height / 2)
-    if (this.sixfold) context.rotate((((cell & FLIP_DIAGONAL ? 1 : 0) + (cell & TURN_HEX ? 2 : 0)) * Math.PI) / 3)
+    if (this.sixfold)
+      context.rotate((((cell & FLIP_DIAGONAL ? 1 : 0) + (cell & TURN_HEX ? 2 : 0)) * Math.PI) / 3)
     context.scale(cell & FLIP_X ? -width : width, cell & FLIP_Y ? -height : height)
     if (!this.sixfold && cell & FLIP_DIAGONAL) context.transform(0, 1, 1, 0, 0, 0)
     context.drawImage(image, rect.x, rect.y, rect.width, rect.height, -0.5, -0.5, 1, 1)
@@ -71,21 +80,27 @@ export class TilePainter {
   }
 }
 
-  /** Where a tile goes, given the bottom left of its cell. */
-export function tileBox(level: Level, cell: number, { rect, tileset }: Pick<Sprite, 'rect' | 'tileset'>, left: number, bottom: number): Rect {
-    let { width, height } = rect
-    let x = left + tileset.offsetX
-    let y = bottom + tileset.offsetY
-    if (tileset.renderSize === 'grid') {
-      const { tileWidth, tileHeight } = level
-      const fit = tileset.fillMode === 'stretch' ? 0 : Math.min(tileWidth / width, tileHeight / height)
-      ;[width, height] = fit ? [width * fit, height * fit] : [tileWidth, tileHeight]
-      x += (tileWidth - width) / 2
-      y -= (tileHeight - height) / 2
-    }
-    if (cell & FLIP_DIAGONAL && !geometryOf(level).sixfold) [width, height] = [height, width]
-    return { x, y: y - height, width, height }
+/** Where a tile goes, given the bottom left of its cell. */
+export function tileBox(
+  level: Level,
+  cell: number,
+  { rect, tileset }: Pick<Sprite, 'rect' | 'tileset'>,
+  left: number,
+  bottom: number,
+): Rect {
+  let { width, height } = rect
+  let x = left + tileset.offsetX
+  let y = bottom + tileset.offsetY
+  if (tileset.renderSize === 'grid') {
+    const { tileWidth, tileHeight } = level
+    const fit = tileset.fillMode === 'stretch' ? 0 : Math.min(tileWidth / width, tileHeight / height)
+    ;[width, height] = fit ? [width * fit, height * fit] : [tileWidth, tileHeight]
+    x += (tileWidth - width) / 2
+    y -= (tileHeight - height) / 2
   }
+  if (cell & FLIP_DIAGONAL && !geometryOf(level).sixfold) [width, height] = [height, width]
+  return { x, y: y - height, width, height }
+}
 
 function drawPlaceholder(context: Context, { tileset, picture }: Sprite, id: number, box: Rect): void {
   context.fillStyle = colourFor(id + tileset.slot * 7)
@@ -107,9 +122,12 @@ export function overhangOf({ tilesets, tileWidth, tileHeight }: Level): number {
   if (longest === undefined) {
     longest = 0
     for (const { sheet, tiles, offsetX, offsetY, ...size } of tilesets) {
-      const shapes = sheet ? [{ width: size.tileWidth, height: size.tileHeight }] : tiles.map((tile) => tile.crop ?? tile.picture)
+      const shapes = sheet
+        ? [{ width: size.tileWidth, height: size.tileHeight }]
+        : tiles.map((tile) => tile.crop ?? tile.picture)
       const offset = Math.max(Math.abs(offsetX), Math.abs(offsetY))
-      for (const shape of shapes) if (shape) longest = Math.max(longest, shape.width + offset, shape.height + offset)
+      for (const shape of shapes)
+        if (shape) longest = Math.max(longest, shape.width + offset, shape.height + offset)
     }
     overhangs.set(tilesets, longest)
   }

@@ -12,7 +12,8 @@ export const zip = (files: readonly OutputFile[]): Uint8Array =>
 /** Pushes a little at a time, so that whoever takes the output can stop a bomb by throwing. */
 export function trickle(bytes: Uint8Array, into: { push(bytes: Uint8Array, last: boolean): void }): void {
   const step = 1 << 15
-  for (let at = 0; at < bytes.length; at += step) into.push(bytes.subarray(at, at + step), at + step >= bytes.length)
+  for (let at = 0; at < bytes.length; at += step)
+    into.push(bytes.subarray(at, at + step), at + step >= bytes.length)
 }
 
 /** The sizes that the archive declares are added up before anything is unpacked, and then held to. */
@@ -47,6 +48,8 @@ export function unzip(bytes: Uint8Array, file: string, budget = { used: 0 }): Ma
     for (const [name, size] of owed) if (size > 0) throw falseSize(name)
     return files
   } catch (error) {
-    throw error instanceof UserError ? error : refuse('bad-zip', { cause: (error as Error).message }, { file })
+    throw error instanceof UserError
+      ? error
+      : refuse('bad-zip', { cause: (error as Error).message }, { file })
   }
 }

@@ -35,7 +35,8 @@ export function readersOf(path: string, bytes: Uint8Array): FormatEntry[] {
 export function writerFor(path: string, level: Level): FormatEntry {
   const named = byExtension(path).filter(({ writes }) => writes)
   const entry = named.find((format) => format.suits?.(level) ?? true) ?? named[0]
-  if (!entry) throw refuse('unknown-output', { known: idsOf(formats.filter(({ writes }) => writes)) }, { file: path })
+  if (!entry)
+    throw refuse('unknown-output', { known: idsOf(formats.filter(({ writes }) => writes)) }, { file: path })
   return entry
 }
 
@@ -46,7 +47,10 @@ export function enforceOptions(options: Options, ...entries: FormatEntry[]): voi
   if (option !== undefined) throw refuse('unknown-option', { option, known: known.join(', ') || '–' })
 }
 
-export async function readLevel(reading: Reading, from?: string): Promise<Imported & { format: FormatEntry }> {
+export async function readLevel(
+  reading: Reading,
+  from?: string,
+): Promise<Imported & { format: FormatEntry }> {
   const { path: file, bytes } = reading
   enforce('importBytes', bytes.length, { file })
   if (bytes.length === 0) throw refuse('empty-file', {}, { file })

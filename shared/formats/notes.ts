@@ -19,9 +19,15 @@ const things = {
   terrains: { en: 'terrain sets', zh: '地形集' },
   colourKeys: { en: 'colour keys of pictures', zh: '图片的透明色' },
   strayTiles: { en: 'tiles that no tileset has, in layers', zh: '以下图层中不属于任何图块集的图块' },
-  templates: { en: 'links to object templates (the objects are whole)', zh: '对象模板的链接（对象本身完整）' },
+  templates: {
+    en: 'links to object templates (the objects are whole)',
+    zh: '对象模板的链接（对象本身完整）',
+  },
   zstd: { en: 'zstd compression (zlib is used), in layers', zh: '以下图层的 zstd 压缩（改用 zlib）' },
-  rules: { en: 'auto-layer rules (their tiles are kept), in layers', zh: '以下图层的自动规则（生成的图块已保留）' },
+  rules: {
+    en: 'auto-layer rules (their tiles are kept), in layers',
+    zh: '以下图层的自动规则（生成的图块已保留）',
+  },
   levels: { en: 'other levels of the project', zh: '项目中的其他关卡' },
   columns: { en: 'columns', zh: '列' },
   rows: { en: 'rows that are not numbers', zh: '不是数字的行' },
@@ -48,16 +54,27 @@ export class Notes {
 
   /** For a format that holds some layers' cells and nothing else. */
   loseAllBut(level: Level, layers: readonly { id: string }[], properties: readonly string[] = []): void {
-    for (const { id, type, name } of allLayers(level)) if (!layers.some((kept) => kept.id === id)) this.lose(type, name)
-    this.lose('properties', ...level.properties.map(({ name }) => name).filter((name) => !properties.includes(name)))
+    for (const { id, type, name } of allLayers(level))
+      if (!layers.some((kept) => kept.id === id)) this.lose(type, name)
+    this.lose(
+      'properties',
+      ...level.properties.map(({ name }) => name).filter((name) => !properties.includes(name)),
+    )
   }
 
   get list(): Message[] {
     const lost = [...this.lost].map(([thing, all]) => {
       const more = all.size > MOST_NAMES ? ` +${all.size - MOST_NAMES}` : ''
-      const names = [...all].slice(0, MOST_NAMES).map((name) => `"${name}"`).join(', ') + more
+      const names =
+        [...all]
+          .slice(0, MOST_NAMES)
+          .map((name) => `"${name}"`)
+          .join(', ') + more
       const { en, zh } = things[thing]
-      return { code: 'not-carried', text: { en: `Not carried over: ${en} ${names}.`, zh: `未能保留：${zh} ${names}。` } }
+      return {
+        code: 'not-carried',
+        text: { en: `Not carried over: ${en} ${names}.`, zh: `未能保留：${zh} ${names}。` },
+      }
     })
     return [...this.said, ...lost]
   }

@@ -18,13 +18,22 @@ import { eachRow } from './rows.ts'
 import { decodeText } from './text.ts'
 
 const { refuse } = messages({
-  'list-short': { en: 'As an object list, it ends too soon, in {part}.', zh: '作为对象列表，文件在 {part} 处提前结束。' },
-  'list-size': { en: 'As an object list, its size would be {width}×{height}.', zh: '作为对象列表，它的尺寸将是 {width}×{height}。' },
+  'list-short': {
+    en: 'As an object list, it ends too soon, in {part}.',
+    zh: '作为对象列表，文件在 {part} 处提前结束。',
+  },
+  'list-size': {
+    en: 'As an object list, its size would be {width}×{height}.',
+    zh: '作为对象列表，它的尺寸将是 {width}×{height}。',
+  },
   'list-count': {
     en: 'As an object list, it declares {declared} for its objects, and {found} bytes follow.',
     zh: '作为对象列表，它声明的对象数量是 {declared}，而后面有 {found} 字节。',
   },
-  'list-crc': { en: 'As an object list, its CRC should be {expected} and is {found}: the file is damaged.', zh: '作为对象列表，CRC 应为 {expected}，实际是 {found}：文件已损坏。' },
+  'list-crc': {
+    en: 'As an object list, its CRC should be {expected} and is {found}: the file is damaged.',
+    zh: '作为对象列表，CRC 应为 {expected}，实际是 {found}：文件已损坏。',
+  },
   'list-object': {
     en: 'Object {index} is at ({x}, {y}) with name {name}, which is outside the map or the table of names.',
     zh: '第 {index} 个对象位于 ({x}, {y})，名称编号 {name}，超出了地图或名称表。',
@@ -53,8 +62,10 @@ export async function read(reading: Reading): Promise<Imported> {
   }
   const declared = int('cellBytes')
   const found = bytes.length - at
-  if (found % OBJECT || (declared !== found && declared * OBJECT !== found)) throw refuse('list-count', { declared, found })
-  if (crc && crc !== crcOf(bytes)) throw refuse('list-crc', { expected: crcOf(bytes).toString(16), found: crc.toString(16) })
+  if (found % OBJECT || (declared !== found && declared * OBJECT !== found))
+    throw refuse('list-count', { declared, found })
+  if (crc && crc !== crcOf(bytes))
+    throw refuse('list-crc', { expected: crcOf(bytes).toString(16), found: crc.toString(16) })
   enforce('side', Math.max(width, height))
 
   const cells = new CellGrid()
@@ -62,7 +73,8 @@ export async function read(reading: Reading): Promise<Imported> {
   let deepest = 1
   for (let index = 0; at < bytes.length; index++) {
     const [x, y, name] = [int('x'), int('y'), int('nameIndex')]
-    if (x < 0 || y < 0 || x >= width || y >= height || !(name in names)) throw refuse('list-object', { index, x, y, name })
+    if (x < 0 || y < 0 || x >= width || y >= height || !(name in names))
+      throw refuse('list-object', { index, x, y, name })
     const depth = ++depths[y * width + x]!
     enforce('layers', (deepest = Math.max(deepest, depth)))
     cells.set(`depth-${depth}`, x, y, tileCell(0, name))
@@ -79,7 +91,9 @@ export async function read(reading: Reading): Promise<Imported> {
     ...TILE,
     bounds: { x: 0, y: 0, width, height },
     tilesets: [makeTileset({ slot: 0, name: 'Objects', ...TILE, tiles })],
-    layers: Array.from({ length: deepest }, (_, i) => makeLayer('tile', { id: `depth-${i + 1}`, name: `Depth ${i + 1}` })),
+    layers: Array.from({ length: deepest }, (_, i) =>
+      makeLayer('tile', { id: `depth-${i + 1}`, name: `Depth ${i + 1}` }),
+    ),
     cells,
   })
   return input.finish(level)
@@ -104,7 +118,8 @@ export async function write(writing: Writing): Promise<Exported> {
   output.notes.loseAllBut(level, layers)
   const sources = layers.map((layer) => {
     const { name, opacity, tint, offsetX, offsetY, parallaxX, parallaxY } = layer
-    if (opacity < 1 || tint || offsetX || offsetY || parallaxX !== 1 || parallaxY !== 1) output.notes.lose('look', name)
+    if (opacity < 1 || tint || offsetX || offsetY || parallaxX !== 1 || parallaxY !== 1)
+      output.notes.lose('look', name)
     const placed = new Map<number, number[]>()
     for (const object of layer.type === 'object' ? layer.objects : []) {
       const { box } = shapeOf(level, object)

@@ -10,15 +10,25 @@ const utf8 = new TextEncoder()
 
 export const bytesOf = (data: OutputFile['data']): Uint8Array =>
   encoding.encode((encoder) => {
-    for (const piece of data) encoding.writeUint8Array(encoder, typeof piece === 'string' ? utf8.encode(piece) : piece)
+    for (const piece of data)
+      encoding.writeUint8Array(encoder, typeof piece === 'string' ? utf8.encode(piece) : piece)
   })
 
 export const stemOf = (path: string): string => basename(path, extname(path))
 
 /** A name that is one ordinary file on every system. */
 export function safeName(name: string, fallback = 'map'): string {
-  const letters = Array.from(name.toWellFormed().normalize().replace(/[\p{Cc}\p{Cf}<>:"/\\|?*]/gu, '_'))
-  const safe = letters.slice(0, 50).join('').replace(/^[\s.]+|[\s.]+$/g, '') || fallback
+  const letters = Array.from(
+    name
+      .toWellFormed()
+      .normalize()
+      .replace(/[\p{Cc}\p{Cf}<>:"/\\|?*]/gu, '_'),
+  )
+  const safe =
+    letters
+      .slice(0, 50)
+      .join('')
+      .replace(/^[\s.]+|[\s.]+$/g, '') || fallback
   return /^(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])\s*(\.|$)/i.test(safe) ? `_${safe}` : safe
 }
 
@@ -52,7 +62,11 @@ export class Output {
   }
 
   /** A free path beside the main file. A file that is there already is passed over unless it `isOurs`. */
-  async beside(stem: string, extension: string, isOurs = (_: Uint8Array, _path: string) => true): Promise<string> {
+  async beside(
+    stem: string,
+    extension: string,
+    isOurs = (_: Uint8Array, _path: string) => true,
+  ): Promise<string> {
     for (let copy = 1; ; copy++) {
       const path = this.resolve(`${safeName(stem, 'file')}${copy > 1 ? `-${copy}` : ''}.${extension}`)
       if (this.taken.has(path.toLowerCase())) continue
@@ -71,7 +85,11 @@ export class Output {
     const there = await this.writing.files.read(remembered)
     if (there && pictureHash(there) === hash) return remembered
     if (!this.placed.has(hash)) {
-      const copy = await this.beside(stemOf(path), sniffPicture(bytes)?.extension ?? 'png', (other) => pictureHash(other) === hash)
+      const copy = await this.beside(
+        stemOf(path),
+        sniffPicture(bytes)?.extension ?? 'png',
+        (other) => pictureHash(other) === hash,
+      )
       this.placed.set(hash, copy)
       this.add(copy, [bytes])
     }

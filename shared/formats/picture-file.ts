@@ -17,7 +17,11 @@ export function sniffPicture(bytes: Uint8Array) {
 }
 
 /** Describes a picture and keeps its bytes. Undefined for bytes that cannot be shown. */
-export function keepPicture(pictures: Map<string, Uint8Array>, path: string, bytes: Uint8Array): Picture | undefined {
+export function keepPicture(
+  pictures: Map<string, Uint8Array>,
+  path: string,
+  bytes: Uint8Array,
+): Picture | undefined {
   const size = sniffPicture(bytes)
   if (!size) return undefined
   enforce('pictureSide', Math.max(size.width, size.height), { file: path })

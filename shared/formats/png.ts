@@ -11,7 +11,11 @@ export async function write({ level, pictures, path, options, platform }: Writin
   if (scale > largest) {
     const unit = 10 ** (Math.floor(Math.log10(largest)) - 2)
     const fitting = Number((Math.floor(largest / unit) * unit).toPrecision(3))
-    throw refuse('picture-size', { width: Math.round(width * scale), height: Math.round(height * scale), scale: fitting })
+    throw refuse('picture-size', {
+      width: Math.round(width * scale),
+      height: Math.round(height * scale),
+      scale: fitting,
+    })
   }
   return { files: [{ path, data: [await platform.render(level, pictures, scale)] }], notes: [] }
 }

@@ -14,7 +14,10 @@ import { Output, stemOf } from './output.ts'
 import { signed } from './rows.ts'
 
 const { refuse } = messages({
-  'strategy-short': { en: 'A strategy map starts with 10 bytes, and this has {found}.', zh: '战略地图的文件头有 10 字节，而这个文件只有 {found} 字节。' },
+  'strategy-short': {
+    en: 'A strategy map starts with 10 bytes, and this has {found}.',
+    zh: '战略地图的文件头有 10 字节，而这个文件只有 {found} 字节。',
+  },
   'strategy-length': {
     en: 'A strategy map of {width}×{height} cells has {expected} bytes, and this has {found}.',
     zh: '{width}×{height} 的战略地图应有 {expected} 字节，而这个文件有 {found} 字节。',
@@ -40,7 +43,9 @@ export async function read({ path, bytes }: Reading): Promise<Imported> {
   enforce('side', Math.max(width, height))
   enforce('cells', width * height * FIELDS.length)
   const column = (field: Field, at = offsetOf(field)) =>
-    new Int32Array(width * height).map((_, i) => (field === 'regionId' ? view.getInt32(at + i * CELL) : bytes[at + i * CELL]!))
+    new Int32Array(width * height).map((_, i) =>
+      field === 'regionId' ? view.getInt32(at + i * CELL) : bytes[at + i * CELL]!,
+    )
   const values = Object.fromEntries(FIELDS.map((field) => [field, column(field)]))
   const level = strategyLevel({ name: stemOf(path), width, height, mapVersion: view.getUint16(0), values })
   return { level, pictures: new Map(), notes: [], missing: [] }
@@ -57,7 +62,15 @@ export function fieldsOf(original: Level, output: Output) {
     const values = signed(readRect(level.cells, layers[n]!.id, level.bounds))
     const { min, max } = rangeOf(field)
     const i = values.findIndex((value) => value < min || value > max)
-    if (i >= 0) throw refuse('field-range', { field, value: values[i]!, x: i % width, y: Math.floor(i / width), min, max })
+    if (i >= 0)
+      throw refuse('field-range', {
+        field,
+        value: values[i]!,
+        x: i % width,
+        y: Math.floor(i / width),
+        min,
+        max,
+      })
     return values
   })
   const scenarios = allLayers(level).filter((layer) => layer.type === 'object')
@@ -67,16 +80,25 @@ export function fieldsOf(original: Level, output: Output) {
 }
 
 /** Each object layer is a scenario, in a file of its own. */
-export async function addScenarios({ level, scenarios, mapId }: ReturnType<typeof fieldsOf>, output: Output, path: string) {
+export async function addScenarios(
+  { level, scenarios, mapId }: ReturnType<typeof fieldsOf>,
+  output: Output,
+  path: string,
+) {
   const geometry = geometryOf(level)
   for (const { name, properties, objects } of scenarios) {
     const entries = objects.map((object) => {
-      const cell = geometry.cellAt(object.x + object.width / 2, object.y + object.height / (object.tile ? -2 : 2))
+      const cell = geometry.cellAt(
+        object.x + object.width / 2,
+        object.y + object.height / (object.tile ? -2 : 2),
+      )
       const { number: id, name, class: kind } = object
       return { id, name, class: kind, ...cell, properties: plainProperties(object.properties) }
     })
     const scenario = { mapId, name, properties: plainProperties(properties), objects: entries }
-    output.add(await output.beside(`${stemOf(path)}.${name}`, 'json'), [`${JSON.stringify(scenario, null, '\t')}\n`])
+    output.add(await output.beside(`${stemOf(path)}.${name}`, 'json'), [
+      `${JSON.stringify(scenario, null, '\t')}\n`,
+    ])
   }
 }
 
@@ -90,7 +112,9 @@ export async function write(writing: Writing): Promise<Exported> {
   view.setInt32(6, map.height)
   FIELDS.forEach((field, n) => {
     const at = offsetOf(field)
-    map.columns[n]!.forEach((value, i) => (field === 'regionId' ? view.setInt32(at + i * CELL, value) : (bytes[at + i * CELL] = value)))
+    map.columns[n]!.forEach((value, i) =>
+      field === 'regionId' ? view.setInt32(at + i * CELL, value) : (bytes[at + i * CELL] = value),
+    )
   })
   await addScenarios(map, output, writing.path)
   return output.finish([bytes])

@@ -43,7 +43,9 @@ export function check<Output>(schema: z.ZodMiniType<Output>, data: unknown, file
 
 /** Lists and classes can nest without end, and the stack is what gives out. */
 export const tooDeep = (error: unknown, file: string): unknown =>
-  error instanceof RangeError && /call stack/i.test(error.message) ? pastLimit('nesting', Infinity, { file }) : error
+  error instanceof RangeError && /call stack/i.test(error.message)
+    ? pastLimit('nesting', Infinity, { file })
+    : error
 
 /** Cells as decimal text. It is most of the time that a large export takes, so it makes no strings. */
 export function numbersText(values: Uint32Array | Int32Array, spaced = false): Uint8Array {

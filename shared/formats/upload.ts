@@ -19,7 +19,8 @@ export function filesOf(upload: Upload): Files {
   return {
     async read(path) {
       const wanted = stepsBack(path)
-      const likeness = (other: string) => [...stepsBack(other), '/'].findIndex((step, i) => step !== wanted[i])
+      const likeness = (other: string) =>
+        [...stepsBack(other), '/'].findIndex((step, i) => step !== wanted[i])
       const [best = ''] = (byName.get(wanted[0]!) ?? []).toSorted((a, b) => likeness(b) - likeness(a))
       return upload.get(normalize(path)) ?? upload.get(best)
     },
@@ -50,10 +51,16 @@ export async function readUpload(given: Upload, options: Options, platform: Plat
   const [path, other] = maps.includes(options.map ?? '') ? [options.map] : maps
   if (path === undefined) throw refuse('no-map')
   if (other !== undefined) {
-    const names = maps.slice(0, 20).map((map) => basename(map)).join(', ')
+    const names = maps
+      .slice(0, 20)
+      .map((map) => basename(map))
+      .join(', ')
     throw new UserError({ ...say('which-map', { names }), ask: { option: 'map', choices: maps } })
   }
   const own = filesOf(upload)
   const files = { read: async (wanted: string) => (await own.read(wanted)) ?? spare.read(wanted) }
-  return { ...(await readLevel({ path, bytes: upload.get(path)!, files, options, platform }, options.format)), path }
+  return {
+    ...(await readLevel({ path, bytes: upload.get(path)!, files, options, platform }, options.format)),
+    path,
+  }
 }

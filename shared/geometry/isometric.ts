@@ -22,7 +22,8 @@ export function isometric(map: MapFields): Geometry {
     inDrawOrder(cells, visit) {
       for (let depth = 0; depth < cells.width + cells.height - 1; depth++) {
         const last = Math.min(depth, cells.width - 1)
-        for (let i = Math.max(0, depth - cells.height + 1); i <= last; i++) visit(cells.x + i, cells.y + depth - i)
+        for (let i = Math.max(0, depth - cells.height + 1); i <= last; i++)
+          visit(cells.x + i, cells.y + depth - i)
       }
     },
     objectToPixel: ({ x, y }) => project(x / height, y / height),

@@ -7,7 +7,9 @@ import type { Level } from '../level/level.ts'
 export function rowsOf(level: Level): number[][] {
   const rect = extentOf(level)
   const values = new Int32Array(readRect(level.cells, cellLayers(level)[0]?.id ?? '', rect).buffer)
-  return Array.from({ length: rect.height }, (_, y) => [...values.subarray(y * rect.width, (y + 1) * rect.width)])
+  return Array.from({ length: rect.height }, (_, y) => [
+    ...values.subarray(y * rect.width, (y + 1) * rect.width),
+  ])
 }
 
 /** The cells whose code passes a test, counted from the board's top left. */

@@ -25,7 +25,9 @@ function outOfRange(level: Level): Problem[] {
     eachPainted(level, layer.id, (x, y, value) => {
       if (((value | 0) < min || (value | 0) > max) && count++ < MOST_PROBLEM_CELLS) cells.push({ x, y })
     })
-    return count ? [{ ...say('out-of-range', { layer: layer.name, min, max, count }), severity: 'error', cells }] : []
+    return count
+      ? [{ ...say('out-of-range', { layer: layer.name, min, max, count }), severity: 'error', cells }]
+      : []
   })
 }
 

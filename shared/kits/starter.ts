@@ -8,13 +8,22 @@ import { makeSheet, makeTileset } from '../level/tileset.ts'
 import type { Kit } from './kit.ts'
 
 /** A tileset in slot 0, cut from a picture that ships with Tileroom. */
-export async function starterTileset(platform: Platform, path: string, tileWidth: number, tileHeight = tileWidth) {
+export async function starterTileset(
+  platform: Platform,
+  path: string,
+  tileWidth: number,
+  tileHeight = tileWidth,
+) {
   const pictures = new Map<string, Uint8Array>()
   const file = path.replace(/.*\//, '')
   const picture = keepPicture(pictures, file, await platform.starter(path))!
   const size = { tileWidth, tileHeight }
   const sheet = makeSheet(size, { picture, margin: 0, spacing: 0 })
-  return { pictures, sheet, tileset: makeTileset({ slot: 0, name: file.replace(/\..*/, ''), ...size, sheet }) }
+  return {
+    pictures,
+    sheet,
+    tileset: makeTileset({ slot: 0, name: file.replace(/\..*/, ''), ...size, sheet }),
+  }
 }
 
 export interface BoardFile {
@@ -23,7 +32,11 @@ export interface BoardFile {
   rows: number[][]
 }
 
-export async function boardLevel(kit: Kit, { name, stage, rows }: BoardFile, platform: Platform): Promise<Bundle> {
+export async function boardLevel(
+  kit: Kit,
+  { name, stage, rows }: BoardFile,
+  platform: Platform,
+): Promise<Bundle> {
   const { tiles, background } = kit.board!
   const bounds = { x: 0, y: 0, width: rows[0]?.length ?? 0, height: rows.length }
   enforce('side', Math.max(bounds.width, bounds.height))

@@ -8,7 +8,11 @@ import { flagsOf, slotOf, tileCell, tileIdOf } from '../level/tile-cell.ts'
 import { makeSheet, tileIdAt, tilePosition, type Tileset } from '../level/tileset.ts'
 
 /** Pairs items with known ones by each kind of key in turn. Nothing is paired twice. */
-function pair<Item>(items: readonly Item[], known: readonly Item[], ...keys: ((item: Item) => unknown)[]): Map<Item, Item> {
+function pair<Item>(
+  items: readonly Item[],
+  known: readonly Item[],
+  ...keys: ((item: Item) => unknown)[]
+): Map<Item, Item> {
   const pairs = new Map<Item, Item>()
   const free = new Set(known)
   for (const keyOf of keys) {
@@ -31,21 +35,34 @@ function alignTileset(tileset: Tileset, known: Tileset | undefined, slot: number
     const at = tileset.sheet && tilePosition(tileset.sheet, id)
     return at ? (tileIdAt(sheet!, at.x, at.y) ?? id) : id
   }
-  const renumber = <Item extends { id: number }>(items: Item[]) => items.map((item) => ({ ...item, id: idOf(item.id) }))
+  const renumber = <Item extends { id: number }>(items: Item[]) =>
+    items.map((item) => ({ ...item, id: idOf(item.id) }))
   const sets = pair(tileset.wangSets, known?.wangSets ?? [], (set) => set.name)
   const aligned: Tileset = {
     ...tileset,
     slot,
     sheet,
-    tiles: renumber(tileset.tiles).map((tile) => ({ ...tile, animation: tile.animation.map((frame) => ({ ...frame, tile: idOf(frame.tile) })) })),
-    wangSets: tileset.wangSets.map((set) => ({ ...set, id: sets.get(set)?.id ?? randomId(), tiles: renumber(set.tiles) })),
+    tiles: renumber(tileset.tiles).map((tile) => ({
+      ...tile,
+      animation: tile.animation.map((frame) => ({ ...frame, tile: idOf(frame.tile) })),
+    })),
+    wangSets: tileset.wangSets.map((set) => ({
+      ...set,
+      id: sets.get(set)?.id ?? randomId(),
+      tiles: renumber(set.tiles),
+    })),
   }
   return { aligned, idOf }
 }
 
 /** Renames the parts of a level that was read from a file after those of the level that it came from. */
 export function align(level: Level, known: Level, newSlot: () => number): Level {
-  const sameTilesets = pair(level.tilesets, known.tilesets, ({ name }) => name, ({ sheet }) => sheet?.picture.hash)
+  const sameTilesets = pair(
+    level.tilesets,
+    known.tilesets,
+    ({ name }) => name,
+    ({ sheet }) => sheet?.picture.hash,
+  )
   const slots = new Map(
     level.tilesets.map((tileset) => {
       const match = sameTilesets.get(tileset)
@@ -61,10 +78,24 @@ export function align(level: Level, known: Level, newSlot: () => number): Level 
   const lasting = ({ id }: { id: string }) => (/^[lo]\d+(-\d+)?$/.test(id) ? undefined : id)
   const typed = (key: (layer: Layer) => unknown) => (layer: Layer) =>
     key(layer) === undefined ? undefined : JSON.stringify([layer.type, key(layer)])
-  const layers = pair(allLayers(level), allLayers(known), typed(lasting), typed(({ number }) => number), typed(({ name }) => name))
-  const objects = pair(allObjects(level), allObjects(known), lasting, ({ number }) => number, ({ id }) => id)
+  const layers = pair(
+    allLayers(level),
+    allLayers(known),
+    typed(lasting),
+    typed(({ number }) => number),
+    typed(({ name }) => name),
+  )
+  const objects = pair(
+    allObjects(level),
+    allObjects(known),
+    lasting,
+    ({ number }) => number,
+    ({ id }) => id,
+  )
   const layerIds = new Map(allLayers(level).map((layer) => [layer.id, layers.get(layer)?.id ?? randomId()]))
-  const objectIds = new Map(allObjects(level).map((object) => [object.id, objects.get(object)?.id ?? randomId()]))
+  const objectIds = new Map(
+    allObjects(level).map((object) => [object.id, objects.get(object)?.id ?? randomId()]),
+  )
 
   const relink = <Value extends PropertyValue>(property: Value): Value =>
     property.type === 'object'
@@ -72,7 +103,10 @@ export function align(level: Level, known: Level, newSlot: () => number): Level 
       : property.type === 'class' || property.type === 'list'
         ? { ...property, value: (property.value as PropertyValue[]).map(relink) }
         : property
-  const relinked = <Part extends { properties: Property[] }>(part: Part): Part => ({ ...part, properties: part.properties.map(relink) })
+  const relinked = <Part extends { properties: Property[] }>(part: Part): Part => ({
+    ...part,
+    properties: part.properties.map(relink),
+  })
 
   const cells = new CellGrid()
   for (const { id, type } of cellLayers(level)) {
@@ -90,7 +124,11 @@ export function align(level: Level, known: Level, newSlot: () => number): Level 
       ...relinked(layer),
       id: layerIds.get(layer.id)!,
       ...(layer.type === 'object' && {
-        objects: layer.objects.map((object) => ({ ...relinked(object), id: objectIds.get(object.id)!, tile: object.tile && cellOf(object.tile) })),
+        objects: layer.objects.map((object) => ({
+          ...relinked(object),
+          id: objectIds.get(object.id)!,
+          tile: object.tile && cellOf(object.tile),
+        })),
       }),
     })),
   }

@@ -30,7 +30,8 @@ export function difference(a: Level, b: Level): { area: Area; cells: number; par
   const area = new Area()
   let cells = 0
   for (const id of new Set([...cellLayers(a), ...cellLayers(b)].map((layer) => layer.id))) {
-    const side = (level: Level): Cells => (cellLayers(level).some((layer) => layer.id === id) ? level.cells : NOTHING)
+    const side = (level: Level): Cells =>
+      cellLayers(level).some((layer) => layer.id === id) ? level.cells : NOTHING
     eachDifference(side(a), side(b), id, b.bounds, (x, y) => {
       cells++
       area.add(x, y)
@@ -40,11 +41,21 @@ export function difference(a: Level, b: Level): { area: Area; cells: number; par
     new Map(
       [...allLayers(level), ...allObjects(level), { id: '', properties: level.properties }].map((part) => [
         part.id,
-        JSON.parse(JSON.stringify({ ...part, objects: undefined, layers: undefined, source: undefined, number: undefined })) as unknown,
+        JSON.parse(
+          JSON.stringify({
+            ...part,
+            objects: undefined,
+            layers: undefined,
+            source: undefined,
+            number: undefined,
+          }),
+        ) as unknown,
       ]),
     )
   const [inA, inB] = [partsOf(a), partsOf(b)]
-  const parts = [...new Set([...inA.keys(), ...inB.keys()])].filter((id) => !equalityDeep(inA.get(id), inB.get(id))).length
+  const parts = [...new Set([...inA.keys(), ...inB.keys()])].filter(
+    (id) => !equalityDeep(inA.get(id), inB.get(id)),
+  ).length
   return { area, cells, parts }
 }
 

@@ -12,9 +12,15 @@ import { messages } from '../messages/message.ts'
 import { eachDifference } from './difference.ts'
 
 const { say } = messages({
-  'cell-conflict': { en: 'Both sides changed cells of layer "{name}": {count}, the first at ({x}, {y}).', zh: '双方都修改了图层“{name}”的格子：共 {count} 个，第一个在 ({x}, {y})。' },
+  'cell-conflict': {
+    en: 'Both sides changed cells of layer "{name}": {count}, the first at ({x}, {y}).',
+    zh: '双方都修改了图层“{name}”的格子：共 {count} 个，第一个在 ({x}, {y})。',
+  },
   'field-conflict': { en: 'Both sides changed {field} of "{name}".', zh: '双方都修改了“{name}”的 {field}。' },
-  'delete-conflict': { en: 'One side deleted "{name}", and the other changed it.', zh: '一方删除了“{name}”，而另一方修改了它。' },
+  'delete-conflict': {
+    en: 'One side deleted "{name}", and the other changed it.',
+    zh: '一方删除了“{name}”，而另一方修改了它。',
+  },
 })
 
 /** Two levels that went their own ways from one. */
@@ -42,7 +48,9 @@ const isQuiet = (path: string) => /^\["(source|number|nextNumbers)"/.test(path)
 function changedLeaves(before: Part, after: Part): [string, string | undefined][] {
   if (before.fields === after.fields) return []
   const [a, b] = [flatten(before.fields), flatten(after.fields)]
-  return [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path) !== b.get(path)).map((path) => [path, b.get(path)])
+  return [...new Set([...a.keys(), ...b.keys()])]
+    .filter((path) => a.get(path) !== b.get(path))
+    .map((path) => [path, b.get(path)])
 }
 
 /** The first list's order, with each item that only the second has after the one that it follows there. */
@@ -59,24 +67,38 @@ function interleave(first: string[], second: string[]): string[] {
 
 /** Makes the other side's changes to ours, by cell, part and property. Parts must have the same ids in all four. */
 export function merge(ours: Level, fork: Fork): Merged {
-  const [mine, base, seen, theirs] = [partsOf(ours), partsOf(fork.base), partsOf(fork.seen), partsOf(fork.theirs)]
+  const [mine, base, seen, theirs] = [
+    partsOf(ours),
+    partsOf(fork.base),
+    partsOf(fork.seen),
+    partsOf(fork.theirs),
+  ]
   const conflicts: Problem[] = []
-  const conflict = (code: Parameters<typeof say>[0], params: Parameters<typeof say>[1], cells: Point[] = []) =>
-    conflicts.push({ ...say(code, params), severity: 'warning', cells })
+  const conflict = (
+    code: Parameters<typeof say>[0],
+    params: Parameters<typeof say>[1],
+    cells: Point[] = [],
+  ) => conflicts.push({ ...say(code, params), severity: 'warning', cells })
   let changes = 0
 
   const edited = (before: Level, after: Level, from: Part | undefined, to: Part): boolean => {
     let found = !from || changedLeaves(from, to).some(([path]) => !isQuiet(path))
-    if (to.kind === 'layer') eachDifference(before.cells, after.cells, to.id, after.bounds, () => (found = true))
+    if (to.kind === 'layer')
+      eachDifference(before.cells, after.cells, to.id, after.bounds, () => (found = true))
     return found
   }
   const merged = new Map(mine)
-  const numbers = new Set([...mine.values()].map(({ kind, fields }) => `${kind} ${'number' in fields && fields.number}`))
+  const numbers = new Set(
+    [...mine.values()].map(({ kind, fields }) => `${kind} ${'number' in fields && fields.number}`),
+  )
   for (const [key, part] of theirs) {
     const [before, own] = [seen.get(key), mine.get(key)]
     if (!before && !own) {
       const taken = 'number' in part.fields && numbers.has(`${part.kind} ${part.fields.number}`)
-      merged.set(key, taken ? { ...part, fields: { ...part.fields, number: undefined } as Part['fields'] } : part)
+      merged.set(
+        key,
+        taken ? { ...part, fields: { ...part.fields, number: undefined } as Part['fields'] } : part,
+      )
       changes++
     } else if (!own) {
       if (edited(fork.seen, fork.theirs, before, part)) conflict('delete-conflict', { name: nameOf(part) })
@@ -84,7 +106,10 @@ export function merge(ours: Level, fork: Fork): Merged {
       const changed = changedLeaves(before, part).filter(([path]) => !isQuiet(path))
       const moved = part.place.parent !== before.place.parent
       if (changed.length === 0 && !moved) continue
-      const [original, leaves]: [Leaves, Leaves] = [flatten((base.get(key) ?? before).fields), flatten(own.fields)]
+      const [original, leaves]: [Leaves, Leaves] = [
+        flatten((base.get(key) ?? before).fields),
+        flatten(own.fields),
+      ]
       for (const [path, value] of changed) {
         if (leaves.get(path) === value) continue
         if (leaves.get(path) !== original.get(path)) {
@@ -96,17 +121,23 @@ export function merge(ours: Level, fork: Fork): Merged {
         changes++
       }
       changes += Number(moved && part.place.parent !== own.place.parent)
-      merged.set(key, { ...own, fields: unflatten(leaves) as Part['fields'], place: moved ? part.place : own.place })
+      merged.set(key, {
+        ...own,
+        fields: unflatten(leaves) as Part['fields'],
+        place: moved ? part.place : own.place,
+      })
     }
   }
   for (const [key, own] of [...mine].reverse()) {
     if (!seen.has(key) || theirs.has(key)) continue
     const holds = own.kind === 'layer' && [...merged.values()].some(({ place }) => place.parent === own.id)
-    if (holds || edited(fork.base, ours, base.get(key), own)) conflict('delete-conflict', { name: nameOf(own) })
+    if (holds || edited(fork.base, ours, base.get(key), own))
+      conflict('delete-conflict', { name: nameOf(own) })
     else changes += Number(merged.delete(key))
   }
 
-  const common = (parts: Map<string, Part>) => [...parts.keys()].filter((key) => seen.has(key) && theirs.has(key) && mine.has(key)).join()
+  const common = (parts: Map<string, Part>) =>
+    [...parts.keys()].filter((key) => seen.has(key) && theirs.has(key) && mine.has(key)).join()
   const reordered = common(seen) !== common(theirs)
   changes += Number(reordered && common(mine) !== common(theirs))
   const [first, second] = reordered ? [theirs, mine] : [mine, theirs]
@@ -115,7 +146,8 @@ export function merge(ours: Level, fork: Fork): Merged {
     const part = merged.get(key)
     if (!part) continue
     const orphan = part.kind === 'object' && !merged.has(`layer:${part.place.parent}`)
-    if (orphan) conflict('delete-conflict', { name: nameOf(theirs.get(`layer:${part.place.parent}`) ?? part) })
+    if (orphan)
+      conflict('delete-conflict', { name: nameOf(theirs.get(`layer:${part.place.parent}`) ?? part) })
     const holder = `${part.kind}:${merged.has(`layer:${part.place.parent}`) ? part.place.parent : ''}`
     if (!children.has(holder)) children.set(holder, [])
     children.get(holder)!.push(part)
@@ -125,11 +157,16 @@ export function merge(ours: Level, fork: Fork): Merged {
     fieldsIn(`layer:${parent}`).map((raw) => {
       const fields = layerFieldsSchema.parse(raw)
       if (fields.type === 'group') return { ...fields, layers: layersIn(fields.id) }
-      return fields.type === 'object' ? { ...fields, objects: fieldsIn(`object:${fields.id}`).map((one) => objectSchema.parse(one)) } : fields
+      return fields.type === 'object'
+        ? { ...fields, objects: fieldsIn(`object:${fields.id}`).map((one) => objectSchema.parse(one)) }
+        : fields
     })
 
   const layers = layersIn('')
-  const cells = CellGrid.copyOf(ours.cells, cellLayers({ layers }).map(({ id }) => id))
+  const cells = CellGrid.copyOf(
+    ours.cells,
+    cellLayers({ layers }).map(({ id }) => id),
+  )
   for (const { id, name } of cellLayers({ layers })) {
     if (!theirs.has(`layer:${id}`)) continue
     const [original, own] = [cellReader(fork.base.cells, id), cellReader(ours.cells, id)]
@@ -142,8 +179,15 @@ export function merge(ours: Level, fork: Fork): Merged {
       else cells.set(id, x, y, value)
       changes++
     })
-    if (clashes[0]) conflict('cell-conflict', { name, count: clashes.length, ...clashes[0] }, clashes.slice(0, 500))
+    if (clashes[0])
+      conflict('cell-conflict', { name, count: clashes.length, ...clashes[0] }, clashes.slice(0, 500))
   }
-  const tilesets = fieldsIn('tileset:').map((one) => tilesetSchema.parse(one)).sort((a, b) => a.slot - b.slot)
-  return { level: { ...mapFieldsSchema.parse(fieldsIn('map:')[0]), tilesets, layers, cells }, changes, conflicts }
+  const tilesets = fieldsIn('tileset:')
+    .map((one) => tilesetSchema.parse(one))
+    .sort((a, b) => a.slot - b.slot)
+  return {
+    level: { ...mapFieldsSchema.parse(fieldsIn('map:')[0]), tilesets, layers, cells },
+    changes,
+    conflicts,
+  }
 }

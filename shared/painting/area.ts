@@ -44,7 +44,8 @@ export class Area {
 
   /** Spans stop at the edges of chunks. */
   *spans(): Generator<Span> {
-    for (const { x, y, width, height } of this.rects()) for (let row = 0; row < height; row++) yield { x, y: y + row, length: width }
+    for (const { x, y, width, height } of this.rects())
+      for (let row = 0; row < height; row++) yield { x, y: y + row, length: width }
   }
 
   /** Spans, with those of equal rows joined. */
@@ -53,8 +54,8 @@ export class Area {
       const rows = this.chunks.get(key)
       const { x, y } = chunkRect(key)
       for (let row = 0, height = 1; rows && row < 32; row += height) {
-        for (height = 1; rows[row + height] === rows[row]; ) height++
-        for (let bits = rows[row]!; bits; ) {
+        for (height = 1; rows[row + height] === rows[row];) height++
+        for (let bits = rows[row]!; bits;) {
           const start = 31 - Math.clz32(bits & -bits)
           const rest = bits & (bits + (bits & -bits))
           yield { x: x + start, y: y + row, width: 32 - Math.clz32(bits ^ rest) - start, height }

@@ -5,7 +5,14 @@ import { contains, type Point, type Rect } from '../level/rect.ts'
 import { Area } from './area.ts'
 
 /** The cells with the value of `start` that can be reached from it without leaving `limit`. `kindOf` makes values equal. */
-export function flood(level: Level, geometry: Geometry, layer: string, start: Point, limit: Rect, kindOf?: (cell: number) => unknown): Area {
+export function flood(
+  level: Level,
+  geometry: Geometry,
+  layer: string,
+  start: Point,
+  limit: Rect,
+  kindOf?: (cell: number) => unknown,
+): Area {
   const cells = cellReader(level.cells, layer)
   const read = kindOf ? (x: number, y: number) => kindOf(cells(x, y)) : cells
   const wanted = read(start.x, start.y)

@@ -34,11 +34,20 @@ export const middleOf = ({ x, y, width, height }: Rect): Point => ({
 })
 
 /** The stamp with its middle on a cell. Its empty cells leave the map as it is, unless it is a single cell. */
-export function* place(stamp: Stamp, geometry: Geometry, at: Point, from = middleOf(stamp)): Generator<CellEdit> {
+export function* place(
+  stamp: Stamp,
+  geometry: Geometry,
+  at: Point,
+  from = middleOf(stamp),
+): Generator<CellEdit> {
   const { values, width } = stamp
   for (let i = 0; i < values.length; i++) {
     if (!values[i] && values.length > 1) continue
-    const { x, y } = geometry.shift({ x: stamp.x + (i % width), y: stamp.y + Math.floor(i / width) }, from, at)
+    const { x, y } = geometry.shift(
+      { x: stamp.x + (i % width), y: stamp.y + Math.floor(i / width) },
+      from,
+      at,
+    )
     yield { x, y, value: values[i]! }
   }
 }

@@ -70,7 +70,9 @@ export function tilesOfLayout(layout: TerrainLayout, sheet: Sheet, corner: Point
   return layout.rows.flatMap((row, y) =>
     row.flatMap((bits, x) => {
       const id = tileIdAt(sheet, corner.x + x, corner.y + y)
-      const wang = Array.from({ length: 8 }, (_, point) => ((bits >> point) & 1 ? inside : used(point) ? outside : 0))
+      const wang = Array.from({ length: 8 }, (_, point) =>
+        (bits >> point) & 1 ? inside : used(point) ? outside : 0,
+      )
       return id === undefined || bits < 0 ? [] : [{ id, wang }]
     }),
   )

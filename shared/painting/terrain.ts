@@ -48,7 +48,11 @@ export function paintTerrain(
   const queue = new Map<number, Point & { reach: number }>()
   const touch = (x: number, y: number, point: number, reach: number) => {
     const { x: dx, y: dy } = POINTS[point]!
-    for (const at of [{ x: x + dx, y }, { x, y: y + dy }, { x: x + dx, y: y + dy }]) {
+    for (const at of [
+      { x: x + dx, y },
+      { x, y: y + dy },
+      { x: x + dx, y: y + dy },
+    ]) {
       const key = centreKey(at.x, at.y)
       if (inside(at.x, at.y) && !queue.has(key)) queue.set(key, { ...at, reach })
     }
@@ -64,7 +68,9 @@ export function paintTerrain(
     // Paths and blobs reach only towards cells of the same terrain. A corner set covers the whole cell.
     const reached = points.filter((point) => {
       const { x: dx, y: dy } = POINTS[point]!
-      return set.type === 'corner' || !terrain || (joins(x + dx, y) && joins(x, y + dy) && joins(x + dx, y + dy))
+      return (
+        set.type === 'corner' || !terrain || (joins(x + dx, y) && joins(x, y + dy) && joins(x + dx, y + dy))
+      )
     })
     for (const point of reached.length || lone ? reached : [2]) {
       if (decided.has(centreKey(x, y) + OFFSETS[point]!)) continue
@@ -89,7 +95,8 @@ export function paintTerrain(
   for (const [centre, { x, y, reach }] of queue) {
     const now = present(x, y)
     if (!now && !fades && !area.has(x, y)) continue
-    for (const point of points) wanted[point] = decided.get(centre + OFFSETS[point]!)?.terrain ?? now?.[point] ?? 0
+    for (const point of points)
+      wanted[point] = decided.get(centre + OFFSETS[point]!)?.terrain ?? now?.[point] ?? 0
     let best = exact(wanted)
     if (!best) {
       let least = Infinity

@@ -50,12 +50,14 @@ function index(tileset: Tileset, set: WangSet) {
     byName.set(name(wang), pattern)
     pattern.tiles.push({ id: tile.id, weight })
     wangOf.set(tileCell(tileset.slot, tile.id), wang)
-    for (const a of points) for (const b of points) meets.set(wang[a]!, (meets.get(wang[a]!) ?? new Set()).add(wang[b]!))
+    for (const a of points)
+      for (const b of points) meets.set(wang[a]!, (meets.get(wang[a]!) ?? new Set()).add(wang[b]!))
   }
   const distances = new Map<number, Map<number, number>>()
   for (const from of meets.keys()) {
     const steps = new Map([[from, 0]])
-    for (const [at, far] of steps) for (const next of meets.get(at)!) if (!steps.has(next)) steps.set(next, far + 1)
+    for (const [at, far] of steps)
+      for (const next of meets.get(at)!) if (!steps.has(next)) steps.set(next, far + 1)
     distances.set(from, steps)
   }
   const [loneTile] = empty.tiles

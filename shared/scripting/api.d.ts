@@ -59,7 +59,9 @@ export interface ScriptMap {
   /** The cell value of a tile, by its id from 0, in the named tileset or the first. */
   tile(id: number, tileset?: string): number
   /** Null for an empty cell. */
-  tileInfo(cell: number): { tileset: string; id: number; class: string; properties: Record<string, Plain> } | null
+  tileInfo(
+    cell: number,
+  ): { tileset: string; id: number; class: string; properties: Record<string, Plain> } | null
   /** The cells that share an edge with one, on any grid. */
   neighbours(x: number, y: number): Cell[]
 }
@@ -77,7 +79,10 @@ export interface Param {
 type Output = string | ArrayBuffer | ArrayBufferView
 
 export type Action<Params = object> = (map: ScriptMap, params: Params) => void
-export type Exporter<Params = object> = (map: ScriptMap, params: Params) => Output | { name: string; data: Output }
+export type Exporter<Params = object> = (
+  map: ScriptMap,
+  params: Params,
+) => Output | { name: string; data: Output }
 export type Rule<Params = object> = (
   map: ScriptMap,
   params: Params,

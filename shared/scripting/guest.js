@@ -18,7 +18,8 @@ function layerOf(host, map, fields, buffers) {
   const { x: left, y: top, width, height } = map
   let cells
   const load = () => {
-    if (fields.type !== 'tile' && fields.type !== 'value') throw new Error(`Layer "${fields.name}" has no cells`)
+    if (fields.type !== 'tile' && fields.type !== 'value')
+      throw new Error(`Layer "${fields.name}" has no cells`)
     cells = new (fields.type === 'tile' ? Uint32Array : Int32Array)(host.cells(fields.id))
     buffers[fields.id] = cells.buffer
     return cells
@@ -27,11 +28,14 @@ function layerOf(host, map, fields, buffers) {
     cells: { get: () => cells ?? load() },
     get: {
       value: (x, y) =>
-        x < left || y < top || x >= left + width || y >= top + height ? 0 : (cells ?? load())[(y - top) * width + x - left],
+        x < left || y < top || x >= left + width || y >= top + height
+          ? 0
+          : (cells ?? load())[(y - top) * width + x - left],
     },
     set: {
       value(x, y, value) {
-        if (x >= left && y >= top && x < left + width && y < top + height) (cells ?? load())[(y - top) * width + x - left] = value
+        if (x >= left && y >= top && x < left + width && y < top + height)
+          (cells ?? load())[(y - top) * width + x - left] = value
       },
     },
   })
@@ -47,17 +51,24 @@ export function run(host, main, view, params) {
   }
   Object.assign(map, {
     layer: (name) => map.layers.find((layer) => layer.name === name) ?? missing('layer', name),
-    addLayer: (name, type = 'tile') => add({ id: `new ${map.layers.length}`, name, type, properties: {}, objects: [] }),
+    addLayer: (name, type = 'tile') =>
+      add({ id: `new ${map.layers.length}`, name, type, properties: {}, objects: [] }),
     tile: (id, tileset) => host.tile(id, tileset ?? '') || missing('tileset', tileset ?? ''),
     tileInfo: (cell) => JSON.parse(host.tileInfo(cell)),
     neighbours: (x, y) => JSON.parse(host.neighbours(x, y)),
   })
-  const values = JSON.parse(params, (_, value) => (value?.layer === undefined ? value : map.layer(value.layer)))
+  const values = JSON.parse(params, (_, value) =>
+    value?.layerNamed === undefined ? value : map.layer(value.layerNamed),
+  )
   const result = main(map, values)
   if (result instanceof Promise) throw new Error('A script cannot be async')
   const data = result?.data ?? result
-  const view8 = data instanceof ArrayBuffer ? new Uint8Array(data) : ArrayBuffer.isView(data) ? data : undefined
+  const view8 =
+    data instanceof ArrayBuffer ? new Uint8Array(data) : ArrayBuffer.isView(data) ? data : undefined
   if (view8) buffers.output = view8.buffer.slice(view8.byteOffset, view8.byteOffset + view8.byteLength)
   const { name, properties, layers } = map
-  return [JSON.stringify({ name, properties, layers, result: view8 ? { name: result.name } : result }), buffers]
+  return [
+    JSON.stringify({ name, properties, layers, result: view8 ? { name: result.name } : result }),
+    buffers,
+  ]
 }

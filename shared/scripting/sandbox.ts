@@ -1,5 +1,10 @@
 import variant from '@jitl/quickjs-wasmfile-release-sync'
-import { newQuickJSWASMModuleFromVariant, newVariant, type QuickJSContext, type QuickJSHandle } from 'quickjs-emscripten-core'
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSContext,
+  type QuickJSHandle,
+} from 'quickjs-emscripten-core'
 import * as z from 'zod/mini'
 import { check } from '../formats/text.ts'
 import { geometryOf } from '../geometry/orientations.ts'
@@ -54,7 +59,16 @@ function hostOf(vm: QuickJSContext, level: Level | undefined, log: string[]): Qu
       const cell = vm.getNumber(handle)
       const tileset = cell ? tilesetAt(level!, slotOf(cell)) : undefined
       const { class: kind = '', properties = [] } = (tileset && tileOf(tileset, tileIdOf(cell))) ?? {}
-      return json(tileset ? { tileset: tileset.name, id: tileIdOf(cell), class: kind, properties: plainProperties(properties) } : null)
+      return json(
+        tileset
+          ? {
+              tileset: tileset.name,
+              id: tileIdOf(cell),
+              class: kind,
+              properties: plainProperties(properties),
+            }
+          : null,
+      )
     },
     neighbours: (x, y) => json(geometryOf(level!).neighbours(vm.getNumber(x), vm.getNumber(y))),
   }
@@ -63,7 +77,12 @@ function hostOf(vm: QuickJSContext, level: Level | undefined, log: string[]): Qu
   return host
 }
 
-function run(vm: QuickJSContext, request: ScriptRequest, level: (Level & { cells: CellGrid }) | undefined, result: ScriptResult): void {
+function run(
+  vm: QuickJSContext,
+  request: ScriptRequest,
+  level: (Level & { cells: CellGrid }) | undefined,
+  result: ScriptResult,
+): void {
   const { file } = request
   const value = (outcome: ReturnType<typeof vm.evalCode>) => {
     if (outcome.error) throw new Thrown(vm.dump(outcome.error))
@@ -71,10 +90,14 @@ function run(vm: QuickJSContext, request: ScriptRequest, level: (Level & { cells
   }
   const api = value(vm.evalCode(guest, 'api', { type: 'module' }))
   const host = hostOf(vm, level, result.log)
-  const call = (name: string, ...values: QuickJSHandle[]) => value(vm.callFunction(vm.getProp(api, name), vm.undefined, host, ...values))
+  const call = (name: string, ...values: QuickJSHandle[]) =>
+    value(vm.callFunction(vm.getProp(api, name), vm.undefined, host, ...values))
   call('prepare')
   const module = value(vm.evalCode(request.source, SCRIPT, { type: 'module' }))
-  const exported = Object.keys(declarationSchema.shape).map((name) => [name, vm.dump(vm.getProp(module, name)) as unknown])
+  const exported = Object.keys(declarationSchema.shape).map((name) => [
+    name,
+    vm.dump(vm.getProp(module, name)) as unknown,
+  ])
   const declared = (result.declared = check(declarationSchema, Object.fromEntries(exported), file, 'export'))
   const main = vm.getProp(module, 'default')
   check(z.literal('function'), vm.typeof(main), file, 'export default')
@@ -96,7 +119,10 @@ function run(vm: QuickJSContext, request: ScriptRequest, level: (Level & { cells
   } else if (declared.kind === 'exporter') {
     const given = typeof outcome.result === 'string' ? { data: outcome.result } : outcome.result
     const { name, data } = check(fileSchema, given, file, 'return')
-    result.file = { name, bytes: bytesOf('output') ?? new TextEncoder().encode(check(z.string(), data, file, 'return.data')) }
+    result.file = {
+      name,
+      bytes: bytesOf('output') ?? new TextEncoder().encode(check(z.string(), data, file, 'return.data')),
+    }
   } else {
     result.problems = check(problemsSchema, outcome.result, file, 'return')
       .slice(0, 100)
@@ -116,7 +142,10 @@ export async function runScript(request: ScriptRequest, wasmLocation?: string): 
   const engine = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory, wasmLocation }))
   const level = request.level && unpackLevel(request.level)
   const deadline = Date.now() + millisecondsFor(request)
-  const runtime = engine.newRuntime({ maxStackSizeBytes: 256 * 1024, interruptHandler: () => Date.now() > deadline })
+  const runtime = engine.newRuntime({
+    maxStackSizeBytes: 256 * 1024,
+    interruptHandler: () => Date.now() > deadline,
+  })
   const result: ScriptResult = { log: [] }
   try {
     run(runtime.newContext(), request, level, result)
@@ -131,7 +160,11 @@ export async function runScript(request: ScriptRequest, wasmLocation?: string): 
     const full = /out of memory/.test(message) || wasmMemory.buffer.byteLength > limits.scriptBytes * 0.95
     const said = full
       ? say('script-memory', { megabytes: limits.scriptBytes / 2 ** 20 }, { file, line })
-      : say('script-threw', { error: [name, message].filter(Boolean).join(': ').slice(0, 500) }, { file, line })
+      : say(
+          'script-threw',
+          { error: [name, message].filter(Boolean).join(': ').slice(0, 500) },
+          { file, line },
+        )
     return { log, declared, error: said }
   }
 }

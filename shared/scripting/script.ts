@@ -7,11 +7,20 @@ import { messages, type Message } from '../messages/message.ts'
 
 export const { say } = messages({
   'script-threw': { en: '{error}', zh: '{error}' },
-  'script-time': { en: 'The script ran for longer than {seconds} s, and was stopped.', zh: '脚本运行超过 {seconds} 秒，已被停止。' },
-  'script-memory': { en: 'The script needed more than {megabytes} MB, and was stopped.', zh: '脚本需要的内存超过 {megabytes} MB，已被停止。' },
+  'script-time': {
+    en: 'The script ran for longer than {seconds} s, and was stopped.',
+    zh: '脚本运行超过 {seconds} 秒，已被停止。',
+  },
+  'script-memory': {
+    en: 'The script needed more than {megabytes} MB, and was stopped.',
+    zh: '脚本需要的内存超过 {megabytes} MB，已被停止。',
+  },
   'script-rule': { en: '{message}', zh: '{message}' },
   'bad-param': { en: 'The parameter {name} must be {expected}.', zh: '参数 {name} 必须是 {expected}。' },
-  'unknown-param': { en: 'The script has no parameter "{name}". It has: {known}.', zh: '脚本没有“{name}”参数。可用参数：{known}。' },
+  'unknown-param': {
+    en: 'The script has no parameter "{name}". It has: {known}.',
+    zh: '脚本没有“{name}”参数。可用参数：{known}。',
+  },
 })
 
 const kind = z.enum(['action', 'exporter', 'rule'])
@@ -68,7 +77,8 @@ export function onScriptsChange(doc: Y.Doc, listener: () => void): void {
   const scripts = scriptsOf(doc)
   const watched = new Set<string>()
   const watch = () => {
-    for (const { id } of scripts.all) if (!watched.has(id) && watched.add(id)) sourceOf(doc, id).observe(listener)
+    for (const { id } of scripts.all)
+      if (!watched.has(id) && watched.add(id)) sourceOf(doc, id).observe(listener)
   }
   watch()
   scripts.onChange(() => {
@@ -83,7 +93,11 @@ export const rulesOf = (doc: Y.Doc) =>
     .map(({ id, name }) => ({ file: name, source: sourceOf(doc, id).toJSON() }))
 
 /** A rule that cannot run is an error itself, so that a broken rule never lets a bad map through. */
-export async function runRules(rules: ReturnType<typeof rulesOf>, level: PackedLevel, run: ScriptRunner): Promise<Problem[]> {
+export async function runRules(
+  rules: ReturnType<typeof rulesOf>,
+  level: PackedLevel,
+  run: ScriptRunner,
+): Promise<Problem[]> {
   const problems: Problem[] = []
   for (const rule of rules) {
     const { error, problems: found = [] } = await run({ ...rule, level, rule: true })

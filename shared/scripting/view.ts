@@ -33,30 +33,52 @@ export function viewOf(level: Level): string {
 }
 
 /** Parameters as people typed them, checked and given their types. */
-export function readParams({ params }: Declaration, given: Record<string, string>, level: Level): Record<string, unknown> {
+export function readParams(
+  { params }: Declaration,
+  given: Record<string, string>,
+  level: Level,
+): Record<string, unknown> {
   const unknown = Object.keys(given).find((name) => !Object.hasOwn(params, name))
-  if (unknown) throw new UserError(say('unknown-param', { name: unknown, known: Object.keys(params).join(', ') || '–' }))
-  const entries = Object.entries(params).map(([name, { type, min = -Infinity, max = Infinity, choices = [], ...param }]) => {
-    const text = given[name] ?? String(param.default ?? '')
-    const wrong = (expected: string) => new UserError(say('bad-param', { name, expected }))
-    const oneOf = (options: string[], fallback = options[0]) => {
-      if (!options.includes(text || (fallback ?? '\0'))) throw wrong(options.join(' | '))
-      return text || fallback
-    }
-    if (type === 'string') return [name, text]
-    if (type === 'bool') return [name, oneOf(['false', 'true']) === 'true']
-    if (type === 'choice') return [name, oneOf(choices)]
-    if (type === 'layer') {
-      const names = allLayers(level).map((layer) => layer.name)
-      const stale = given[name] === undefined && !names.includes(text)
-      return [name, { layer: stale ? (cellLayers(level)[0]?.name ?? text) : oneOf(names, cellLayers(level)[0]?.name) }]
-    }
-    const number = Number(text)
-    if (!(type === 'float' ? Number.isFinite(number) : Number.isInteger(number)) || number < min || number > max) {
-      throw wrong([type === 'tile' ? 'int' : type, min > -Infinity && `≥ ${min}`, max < Infinity && `≤ ${max}`].filter(Boolean).join(' '))
-    }
-    return [name, number]
-  })
+  if (unknown)
+    throw new UserError(say('unknown-param', { name: unknown, known: Object.keys(params).join(', ') || '–' }))
+  const entries = Object.entries(params).map(
+    ([name, { type, min = -Infinity, max = Infinity, choices = [], ...param }]) => {
+      const text = given[name] ?? String(param.default ?? '')
+      const wrong = (expected: string) => new UserError(say('bad-param', { name, expected }))
+      const oneOf = (options: string[], fallback = options[0]) => {
+        if (!options.includes(text || (fallback ?? '\0'))) throw wrong(options.join(' | '))
+        return text || fallback
+      }
+      if (type === 'string') return [name, text]
+      if (type === 'bool') return [name, oneOf(['false', 'true']) === 'true']
+      if (type === 'choice') return [name, oneOf(choices)]
+      if (type === 'layer') {
+        const names = allLayers(level).map((layer) => layer.name)
+        const stale = given[name] === undefined && !names.includes(text)
+        return [
+          name,
+          {
+            layerNamed: stale
+              ? (cellLayers(level)[0]?.name ?? text)
+              : oneOf(names, cellLayers(level)[0]?.name),
+          },
+        ]
+      }
+      const number = Number(text)
+      if (
+        !(type === 'float' ? Number.isFinite(number) : Number.isInteger(number)) ||
+        number < min ||
+        number > max
+      ) {
+        throw wrong(
+          [type === 'tile' ? 'int' : type, min > -Infinity && `≥ ${min}`, max < Infinity && `≤ ${max}`]
+            .filter(Boolean)
+            .join(' '),
+        )
+      }
+      return [name, number]
+    },
+  )
   return Object.fromEntries(entries) as Record<string, unknown>
 }
 
@@ -84,7 +106,9 @@ function retyped(values: Record<string, unknown>, before: readonly Property[] = 
     const old = before.find((property) => property.name === name)
     if (old && equalityDeep(original[name], value)) return old
     const typed = typedValue(value)
-    const fits = (old?.type === 'float' && typed.type === 'int') || (typed.type === 'string' && (old?.type === 'file' || old?.type === 'object'))
+    const fits =
+      (old?.type === 'float' && typed.type === 'int') ||
+      (typed.type === 'string' && (old?.type === 'file' || old?.type === 'object'))
     return { name, ...typed, ...(fits && { type: old.type }) } as Property
   })
 }
@@ -109,11 +133,23 @@ export function levelAfter(
       const old = objects.get(id)
       objects.delete(id)
       const own = { id: old?.id ?? randomId(), number: old?.number, source: old?.source }
-      return check(objectSchema, { ...fields, ...own, properties: retyped(properties, old?.properties) }, file, 'object')
+      return check(
+        objectSchema,
+        { ...fields, ...own, properties: retyped(properties, old?.properties) },
+        file,
+        'object',
+      )
     }
     return { ...next, objects: from.objects.map(read) }
   }
-  const added = outcome.layers.filter(({ id }) => id.startsWith('new ')).map((from) => update(makeLayer(from.type), from))
+  const added = outcome.layers
+    .filter(({ id }) => id.startsWith('new '))
+    .map((from) => update(makeLayer(from.type), from))
   const layers = [...mapLayers(level.layers, (layer) => update(layer)), ...added]
-  return makeLevel({ ...level, name: outcome.name, properties: retyped(outcome.properties, level.properties), layers })
+  return makeLevel({
+    ...level,
+    name: outcome.name,
+    properties: retyped(outcome.properties, level.properties),
+    layers,
+  })
 }

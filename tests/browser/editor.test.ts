@@ -27,7 +27,10 @@ test('two people build a layered level with objects from an uploaded sheet', asy
   const server = await serve()
   const room = await server.create({ template: 'topdown', name: 'Village' })
   const [ann, bo] = [await person(room.link()), await person(room.link(), { colorScheme: 'dark' })]
-  await ann.choose(() => ann.press('Add a tileset'), [{ name: 'mine.png', mimeType: 'image/png', buffer: readFileSync('levels/tilesets/topdown.png') }])
+  await ann.choose(
+    () => ann.press('Add a tileset'),
+    [{ name: 'mine.png', mimeType: 'image/png', buffer: readFileSync('levels/tilesets/topdown.png') }],
+  )
   await see(ann.page.getByText('Tiles: 84')).toBeVisible()
   await ann.inspect('add-tileset')
   await ann.press('Add')
@@ -51,7 +54,13 @@ test('two people build a layered level with objects from an uploaded sheet', asy
   await bo.press('Add')
   await bo.type('key', 'gold')
   await bo.press('Add a polygon')
-  for (const [x, y] of [[20, 1], [23, 2], [21, 4], [20, 1]]) await bo.click(x, y)
+  for (const [x, y] of [
+    [20, 1],
+    [23, 2],
+    [21, 4],
+    [20, 1],
+  ])
+    await bo.click(x, y)
   await bo.press('Select objects')
   await bo.drag([17, 12], [17, 14])
   await bo.drag([18, 15], [20, 16])
@@ -80,11 +89,19 @@ test('two people build a layered level with objects from an uploaded sheet', asy
   expect(await objectsOf(bo)).toHaveLength(4)
   await expect.poll(() => server.levelFile('Village.json').tilesets[1]?.wangSets[0]?.tiles.length).toBe(16)
   const { layers, tilesets } = server.levelFile('Village.json')
-  expect(layers.map(({ name, visible }) => visible && name)).toEqual(['Ground', 'Scenery', 'Roofs', 'Objects'])
+  expect(layers.map(({ name, visible }) => visible && name)).toEqual([
+    'Ground',
+    'Scenery',
+    'Roofs',
+    'Objects',
+  ])
   expect([layers[2].data[7][23], layers[2].data[9][23]]).toEqual([0, tileCell(1, 48)])
   expect(layers[3].objects[2]).toMatchObject({ number: 3, properties: [{ name: 'key', value: 'gold' }] })
   expect(layers[3].objects[3].points).toHaveLength(3)
-  expect(tilesets[1].tiles[0]).toMatchObject({ animation: [{ tile: 56 }, { tile: 57 }, { tile: 58 }], collision: [{ width: 16 }] })
+  expect(tilesets[1].tiles[0]).toMatchObject({
+    animation: [{ tile: 56 }, { tile: 57 }, { tile: 58 }],
+    collision: [{ width: 16 }],
+  })
 })
 
 test('a 512×512 isometric map and an infinite one keep what is painted far away', async () => {
@@ -93,6 +110,7 @@ test('a 512×512 isometric map and an infinite one keep what is painted far away
   await ann.page.getByRole('button', { name: /^Isometric/ }).click()
   for (const side of ['Columns', 'Rows']) await ann.type(side, 512)
   await ann.press('Create')
+  await ann.press('Brush')
   await ann.press('Fill')
   const bo = await person(ann.page.url())
   await ann.click(300, 300)
@@ -102,7 +120,12 @@ test('a 512×512 isometric map and an infinite one keep what is painted far away
   await bo.inspect('isometric-512')
 
   const world = await server.create({ template: 'infinite', name: 'World' })
-  await Promise.all([ann, bo].map(({ page }) => page.goto(new URL(new URL(world.link()).pathname + new URL(world.link()).hash, page.url()).href)))
+  await Promise.all(
+    [ann, bo].map(({ page }) =>
+      page.goto(new URL(new URL(world.link()).pathname + new URL(world.link()).hash, page.url()).href),
+    ),
+  )
+  await Promise.all([ann.press('Brush'), bo.press('Brush')])
   await command(ann, 'Go to')
   await ann.type('Column', -100_000)
   await ann.type('Row', 100_000)
@@ -114,12 +137,17 @@ test('a 512×512 isometric map and an infinite one keep what is painted far away
   await bo.inspect('infinite')
   await ann.page.reload()
   expect(await ann.cell(-100_000, 100_000)).toBe(1)
-  await expect.poll(() => server.levelFile('World.json').layers[0].chunks.at(-1).data[0].slice(0, 3)).toEqual([1, 1, 0])
+  await expect
+    .poll(() => server.levelFile('World.json').layers[0].chunks.at(-1).data[0].slice(0, 3))
+    .toEqual([1, 1, 0])
 })
 
 test('cells paste into another room with their tileset, and a strategy cell shows all its fields', async () => {
   const server = await serve()
-  const [from, to] = [await server.create({ template: 'isometric' }), await server.create({ template: 'hex' })]
+  const [from, to] = [
+    await server.create({ template: 'isometric' }),
+    await server.create({ template: 'hex' }),
+  ]
   const ann = await person(from.link())
   await ann.press('Select')
   await ann.drag([3, 3], [4, 3])
@@ -169,7 +197,9 @@ test('history, comments and scripts work between two people', async () => {
   await see(ann.page.getByLabel('Seed')).toBeVisible()
   await ann.press('Run')
   await expect.poll(() => bo.cell(0, 0)).toBe(1)
-  await ann.page.locator('.cm-content').fill("export const kind = 'rule'\nexport default () => {\n  throw new Error('no')\n}")
+  await ann.page
+    .locator('.cm-content')
+    .fill("export const kind = 'rule'\nexport default () => {\n  throw new Error('no')\n}")
   await see(bo.page.locator('.save-state')).toContainText('the level file is older')
   await ann.press('Close')
 
@@ -190,7 +220,10 @@ test('importing asks for what is missing, and a changed file merges back in', as
   const ann = await person(server.origin)
   const file = (name, text) => ({ name, mimeType: 'application/octet-stream', buffer: Buffer.from(text) })
   const map = (cells) =>
-    file('cave.tmx', `<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16"><tileset firstgid="1" name="a" tilewidth="16" tileheight="16"><image source="../art/a.png"/></tileset><layer id="1" name="Floor" width="3" height="1"><data encoding="csv">${cells}</data></layer></map>`)
+    file(
+      'cave.tmx',
+      `<map orientation="orthogonal" width="3" height="1" tilewidth="16" tileheight="16"><tileset firstgid="1" name="a" tilewidth="16" tileheight="16"><image source="../art/a.png"/></tileset><layer id="1" name="Floor" width="3" height="1"><data encoding="csv">${cells}</data></layer></map>`,
+    )
   await ann.choose(() => ann.press('Import'), [map('2,2,2')])
   await see(ann.page.locator('dialog')).toContainText('../art/a.png')
   await ann.inspect('missing')

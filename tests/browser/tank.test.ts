@@ -5,7 +5,8 @@ import { expect, test } from 'vitest'
 import { open, person, see } from '../setup/browser.ts'
 import { folder, has, serve } from '../setup/server.ts'
 
-const board = (one) => one.editor(({ level }) => [...level.cells.chunk('board', 0)].filter((_, i) => i % 32 < 13 && i < 13 * 32))
+const board = (one) =>
+  one.editor(({ level }) => [...level.cells.chunk('board', 0)].filter((_, i) => i % 32 < 13 && i < 13 * 32))
 const brush = (one, name) => one.page.locator('.brushes').getByRole('button', { name }).click()
 
 test('two people edit one tank map from a link, and the server writes it', async () => {
@@ -26,7 +27,9 @@ test('two people edit one tank map from a link, and the server writes it', async
   await ann.drag([0, 4], [4, 4])
   await bo.drag([8, 8], [12, 8])
   await Promise.all([ann.click(6, 6), bo.click(6, 6)])
-  await expect.poll(async () => String(await board(ann)) === String(await board(bo)) && (await ann.cell(12, 8))).toBe(4)
+  await expect
+    .poll(async () => String(await board(ann)) === String(await board(bo)) && (await ann.cell(12, 8)))
+    .toBe(4)
   expect((await board(bo)).slice(52, 57)).toEqual([2, 2, 2, 2, 2])
   expect([2, 4]).toContain(await ann.cell(6, 6))
   await ann.inspect('tank-light')
@@ -36,7 +39,9 @@ test('two people edit one tank map from a link, and the server writes it', async
   await expect.poll(() => bo.cell(2, 4)).toBe(0)
   expect(await bo.cell(10, 8)).toBe(4)
   await ann.press('Save')
-  await see(ann.page.locator('.message')).toHaveText('Map "Starter Village" saved. The file is Starter Village.json.')
+  await see(ann.page.locator('.message')).toHaveText(
+    'Map "Starter Village" saved. The file is Starter Village.json.',
+  )
   const valid = server.levelFile('Starter Village.json')
   expect(valid.map.flat()).toEqual(await board(bo))
 
@@ -82,12 +87,25 @@ test('the shape tools, mirror painting, Clear and the keyboard work on a tank ma
   await ann.press('Fill')
   await brush(ann, 'Ice')
   await ann.click(6, 2)
-  expect(await Promise.all([ann.cell(11, 3), ann.cell(7, 5), ann.cell(0, 0), ann.cell(0, 6)])).toEqual([1, 1, 5, 0])
+  expect(await Promise.all([ann.cell(11, 3), ann.cell(7, 5), ann.cell(0, 0), ann.cell(0, 6)])).toEqual([
+    1, 1, 5, 0,
+  ])
   await ann.press('Clear')
   expect((await board(ann)).some(Boolean)).toBe(false)
   await ann.press('Undo')
   await ann.click(6, 2, { button: 'right' })
-  for (const key of ['b', '3', 'ArrowDown', 'Shift+Enter', 'ArrowDown', 'Shift+Enter', 'ArrowDown', 'Shift+Enter', 'Escape']) await ann.page.keyboard.press(key)
+  for (const key of [
+    'b',
+    '3',
+    'ArrowDown',
+    'Shift+Enter',
+    'ArrowDown',
+    'Shift+Enter',
+    'ArrowDown',
+    'Shift+Enter',
+    'Escape',
+  ])
+    await ann.page.keyboard.press(key)
   expect(await Promise.all([ann.cell(6, 3), ann.cell(6, 4), ann.cell(6, 5)])).toEqual([3, 3, 1])
   await ann.page.getByRole('link', { name: 'Maps' }).click()
   await see(ann.page.locator('map-list strong')).toHaveText('<img src=x onerror=alert(1)>')
@@ -100,6 +118,7 @@ test('edits made offline outlive the tab and a restart, and a deleted room can b
   await ann.saved()
   await server.stop()
   await see(ann.page.locator('.save-state')).toContainText('edits are kept in this browser')
+  await ann.press('Brush')
   await ann.click(3, 3)
   await ann.editor(() => new Promise((done) => setTimeout(done, 300)))
   await ann.page.close()
@@ -124,7 +143,7 @@ test("when the browser's database closes, sync goes on and the status stops clai
   const server = await serve()
   const room = await server.create()
   const ann = await person(room.link(), {
-    before() {
+    before: () => {
       const transaction = Object.getOwnPropertyDescriptor(IDBDatabase.prototype, 'transaction')!.value
       IDBDatabase.prototype.transaction = function (...values) {
         if ('broken' in window) this.close()
@@ -167,6 +186,10 @@ test.skipIf(!has('godot3-server'))('the GDScript in the docs reads an exported l
   const [, script] = /```gdscript\n(.*?)```/s.exec(readFileSync('docs/games.md', 'utf8'))!
   writeFileSync(join(project, 'level.json'), await (await room.get('/export')).text())
   writeFileSync(join(project, 'load.gd'), script)
-  const output = execFileSync('godot3-server', ['--script', 'load.gd'], { cwd: project, encoding: 'utf8', env: { ...process.env, HOME: project } })
+  const output = execFileSync('godot3-server', ['--script', 'load.gd'], {
+    cwd: project,
+    encoding: 'utf8',
+    env: { ...process.env, HOME: project },
+  })
   expect(output).toContain('新手村 9')
 })

@@ -22,7 +22,10 @@ function chromiumPath() {
 
 /** `team.lan` is this machine under a name that, like any LAN address, is not a secure context. */
 export const launch = () =>
-  chromium.launch({ executablePath: chromiumPath(), args: ['--disable-background-networking', '--host-resolver-rules=MAP team.lan 127.0.0.1'] })
+  chromium.launch({
+    executablePath: chromiumPath(),
+    args: ['--disable-background-networking', '--host-resolver-rules=MAP team.lan 127.0.0.1'],
+  })
 
 let browser
 afterAll(async () => (await browser)?.close())
@@ -31,12 +34,20 @@ export const onLan = (url) => url.replace('127.0.0.1', 'team.lan')
 
 /** A person with a browser of their own. The test fails if the page throws, breaks its policy or leaves its origin. */
 export async function person(url, { before = undefined as undefined | (() => void), ...options } = {}) {
-  const context = await (await (browser ??= launch())).newContext({ viewport: { width: 1280, height: 800 }, locale: 'en-GB', ...options })
+  const context = await (
+    await (browser ??= launch())
+  ).newContext({ viewport: { width: 1280, height: 800 }, locale: 'en-GB', ...options })
   const faults: string[] = []
   context.setDefaultTimeout(20_000)
-  context.on('weberror', (error) => faults.push(error.error().stack))
-  context.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()))
-  context.on('request', (request) => /^(blob:)?http:\/\/team\.lan|^data:/.test(request.url()) || faults.push(request.url()))
+  context.on('weberror', (error) => faults.push(error.error().stack || error.error().message))
+  context.on(
+    'console',
+    (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+  )
+  context.on(
+    'request',
+    (request) => /^(blob:)?http:\/\/team\.lan|^data:/.test(request.url()) || faults.push(request.url()),
+  )
   onTestFinished(async () => {
     await context.close()
     expect(faults).toEqual([])
@@ -50,14 +61,20 @@ export async function open(context, url) {
   await page.goto(onLan(url))
   const button = (name) => page.getByRole('button', { name, exact: true }).last()
   /** Reads the open room. `read` runs in the page. */
-  const editor = async (read, value?) => (await page.locator('room-page').evaluateHandle((room) => room.editor)).evaluate(read, value)
+  const editor = async (read, value?) =>
+    (await page.locator('room-page').evaluateHandle((room) => room.editor)).evaluate(read, value)
   async function at(x, y) {
-    await page.waitForFunction(() => document.querySelector<HTMLElement & { editor }>('room-page')?.editor.camera.width)
+    await page.waitForFunction(
+      () => document.querySelector<HTMLElement & { editor }>('room-page')?.editor.camera.width,
+    )
     const { x: left, y: top } = await page.locator('map-canvas').boundingBox()
-    const point = await editor(({ geometry, camera }, [column, row]) => {
-      const origin = geometry.origin(column, row)
-      return camera.toScreen({ x: origin.x + geometry.width / 2, y: origin.y + geometry.height / 2 })
-    }, [x, y])
+    const point = await editor(
+      ({ geometry, camera }, [column, row]) => {
+        const origin = geometry.origin(column, row)
+        return camera.toScreen({ x: origin.x + geometry.width / 2, y: origin.y + geometry.height / 2 })
+      },
+      [x, y],
+    )
     return [left + point.x, top + point.y]
   }
   return {
@@ -80,19 +97,30 @@ export async function open(context, url) {
       await field.blur()
     },
     cell: (x, y, layer?) =>
-      editor(({ level, choices }, [column, row, id]) => level.cells.chunk(id ?? choices.layer, (row >> 5) * 65_537 + (column >> 5))?.[(row & 31) * 32 + (column & 31)] ?? 0, [x, y, layer]),
+      editor(
+        ({ level, choices }, [column, row, id]) =>
+          level.cells.chunk(id ?? choices.layer, (row >> 5) * 65_537 + (column >> 5))?.[
+            (row & 31) * 32 + (column & 31)
+          ] ?? 0,
+        [x, y, layer],
+      ),
     async choose(act, files) {
       const [chooser] = await Promise.all([page.waitForEvent('filechooser'), act()])
       await chooser.setFiles(files)
     },
     async download(act) {
       const [file] = await Promise.all([page.waitForEvent('download'), act()])
-      return { name: file.suggestedFilename(), buffer: readFileSync(await file.path()), mimeType: 'application/octet-stream' }
+      return {
+        name: file.suggestedFilename(),
+        buffer: readFileSync(await file.path()),
+        mimeType: 'application/octet-stream',
+      }
     },
     saved: () => see(page.locator('.save-state')).toHaveText('Saved'),
     /** Checks the page with axe. With `TILEROOM_SHOTS` set to a folder, it leaves a screenshot there too. */
     async inspect(name) {
-      if (process.env.TILEROOM_SHOTS) await page.screenshot({ path: join(process.env.TILEROOM_SHOTS, `${name}.png`) })
+      if (process.env.TILEROOM_SHOTS)
+        await page.screenshot({ path: join(process.env.TILEROOM_SHOTS, `${name}.png`) })
       const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
       const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')
       expect.soft(serious.map(({ id, nodes }) => `${name}: ${id} ${nodes[0].html.slice(0, 150)}`)).toEqual([])

@@ -19,14 +19,20 @@ export function folder() {
 
 export const tileroom = (args, options = {}) =>
   new Promise<{ code; out; err }>((done) =>
-    execFile(process.execPath, [MAIN, ...args], options, (error, out, err) => done({ code: error?.code ?? 0, out, err })),
+    execFile(process.execPath, [MAIN, ...args], options, (error, out, err) =>
+      done({ code: error?.code ?? 0, out, err }),
+    ),
   )
 
 /** What a test does to a server, wherever it runs. */
 export function clientOf(origin, levels = '') {
   const api = (path, key?, init: RequestInit = {}) =>
-    fetch(`${origin}/api${path}`, { ...init, headers: { ...(key && { Authorization: `Bearer ${key}` }), ...(init.headers as object) } })
-  const post = (path, key, body) => api(path, key, { method: 'POST', body: body instanceof FormData ? body : JSON.stringify(body) })
+    fetch(`${origin}/api${path}`, {
+      ...init,
+      headers: { ...(key && { Authorization: `Bearer ${key}` }), ...(init.headers as object) },
+    })
+  const post = (path, key, body) =>
+    api(path, key, { method: 'POST', body: body instanceof FormData ? body : JSON.stringify(body) })
   async function create(body: object = { template: 'tank-1' }) {
     const response = await post('/rooms', undefined, body)
     if (response.status !== 201) throw new Error(await response.text())
@@ -37,16 +43,34 @@ export function clientOf(origin, levels = '') {
       onTestFinished(() => room.leave())
       return room
     }
-    return { id, keys, link, join: enter, path: `/rooms/${id}`, get: (path) => api(`/rooms/${id}${path}`, keys.view) }
+    return {
+      id,
+      keys,
+      link,
+      join: enter,
+      path: `/rooms/${id}`,
+      get: (path) => api(`/rooms/${id}${path}`, keys.view),
+    }
   }
-  const levelFile = (name) => (existsSync(join(levels, name)) ? JSON.parse(readFileSync(join(levels, name), 'utf8')) : undefined)
+  const levelFile = (name) =>
+    existsSync(join(levels, name)) ? JSON.parse(readFileSync(join(levels, name), 'utf8')) : undefined
   return { origin, levels, api, post, create, levelFile }
 }
 
 /** The built command, as a process of its own. */
 export async function serve({ root = folder(), port = 0, args = [] as string[] } = {}) {
   const [data, levels] = [join(root, 'data'), join(root, 'levels')]
-  const child = spawn(process.execPath, [MAIN, 'serve', '--port', String(port), '--data', data, '--levels', levels, ...args])
+  const child = spawn(process.execPath, [
+    MAIN,
+    'serve',
+    '--port',
+    String(port),
+    '--data',
+    data,
+    '--levels',
+    levels,
+    ...args,
+  ])
   const exited = once(child, 'exit')
   let log = ''
   async function stop(signal: NodeJS.Signals = 'SIGTERM') {

@@ -3,7 +3,12 @@ import { customElement, state } from 'lit/decorators.js'
 import { Settings2 } from 'lucide'
 import * as z from 'zod/mini'
 import { trace } from '../../../shared/drawing/object-layer.ts'
-import { defaultSettings, Ground, walkSettings, type WalkSettings } from '../../../shared/kits/general/walking.ts'
+import {
+  defaultSettings,
+  Ground,
+  walkSettings,
+  type WalkSettings,
+} from '../../../shared/kits/general/walking.ts'
 import { chunkRect } from '../../../shared/level/cells.ts'
 import { allLayers } from '../../../shared/level/layer.ts'
 import { cornersOf, type Point } from '../../../shared/level/rect.ts'
@@ -30,7 +35,10 @@ export class WalkGame extends PlayMode {
   @state() private showsChunks = false
   @state() private settings!: WalkSettings
   private readonly camera = new Camera()
-  private readonly ground = new Ground(() => this.editor.level, () => this.settings)
+  private readonly ground = new Ground(
+    () => this.editor.level,
+    () => this.settings,
+  )
   private readonly smoothed = new Map<number, Point>()
   private at: Point | undefined
 
@@ -42,17 +50,24 @@ export class WalkGame extends PlayMode {
     const scene = new Scene(editor, this.camera, () => {})
     read()
     if (editor.choices.playing === 'play') this.at = ground.start(editor.camera)
-    this.until(() => scene.close(), stored.onChange(read), editor.document.onChange(() => ground.world.refill()))
+    this.until(
+      () => scene.close(),
+      stored.onChange(read),
+      editor.document.onChange(() => ground.world.refill()),
+    )
     this.readKeys()
     this.eachFrame((seconds) => this.frame(scene, seconds))
   }
 
   override render() {
     return html`<div class="hud">
-        ${this.leaveButton()}<span class="position">${this.hud}</span><span class="quiet wide-only">${this.at ? t('Arrows or WASD walk.') : t('You are watching.')}</span>
+        ${this.leaveButton()}<span class="position">${this.hud}</span
+        ><span class="quiet wide-only">${this.at ? t('Arrows or WASD walk.') : t('You are watching.')}</span>
         ${button(t('Settings'), () => (this.showsSettings = !this.showsSettings), { icon: Settings2, pressed: this.showsSettings })}
       </div>
-      <div class="arena"><canvas role="img" aria-label=${t('The map')}></canvas>${when(this.showsSettings, () => this.form())}</div>
+      <div class="arena">
+        <canvas role="img" aria-label=${t('The map')}></canvas>${when(this.showsSettings, () => this.form())}
+      </div>
       ${when(this.at, () => this.touchPad(false))}`
   }
 
@@ -65,15 +80,30 @@ export class WalkGame extends PlayMode {
     const { editor, settings } = this
     const { blocks, name, load, unload } = settings
     const change = (fields: Partial<WalkSettings>) =>
-      editor.mayEdit ? walkSettings(editor.connection.doc).set('now', { ...settings, ...fields }) : this.configure({ ...settings, ...fields })
-    const layers = allLayers(editor.level).filter(({ type }) => type !== 'group' && type !== 'image').map((layer) => [layer.id, layer.name] as const)
-    const kinds = [['nothing', t('Nothing')], ['layer', t('A layer')], ['class', t('An object class')], ['property', t('A tile property')], ['shapes', t('Collision shapes')]] as const
+      editor.mayEdit
+        ? walkSettings(editor.connection.doc).set('now', { ...settings, ...fields })
+        : this.configure({ ...settings, ...fields })
+    const layers = allLayers(editor.level)
+      .filter(({ type }) => type !== 'group' && type !== 'image')
+      .map((layer) => [layer.id, layer.name] as const)
+    const kinds = [
+      ['nothing', t('Nothing')],
+      ['layer', t('A layer')],
+      ['class', t('An object class')],
+      ['property', t('A tile property')],
+      ['shapes', t('Collision shapes')],
+    ] as const
     return html`<div class="overlay">
       ${selectField(t('What blocks'), blocks, kinds, (next) => change({ blocks: next, name: next === 'layer' ? (layers.at(-1)?.[0] ?? '') : 'solid' }))}
       ${when(blocks === 'layer', () => selectField(t('Layer'), name, layers, (next) => change({ name: next })))}
       ${when(blocks === 'class' || blocks === 'property', () => textField(t('Name'), name, (next) => change({ name: next })))}
       ${when(!editor.level.bounds, () => [
-        numberField(t('Load radius'), load, (next) => change({ load: next, unload: Math.max(next, unload) }), { min: 1, max: 8 }),
+        numberField(
+          t('Load radius'),
+          load,
+          (next) => change({ load: next, unload: Math.max(next, unload) }),
+          { min: 1, max: 8 },
+        ),
         numberField(t('Unload radius'), unload, (next) => change({ unload: next }), { min: load, max: 12 }),
         checkField(t('Show chunks'), this.showsChunks, (on) => (this.showsChunks = on)),
       ])}
@@ -87,7 +117,10 @@ export class WalkGame extends PlayMode {
     const length = (CELLS_A_SECOND * seconds * (this.showsChunks ? 8 : 1)) / Math.hypot(across, down)
     // Short steps, so that a slow frame cannot carry anyone through a wall.
     for (let left = across || down ? length : 0; this.at && left > 0; left -= 0.1) {
-      this.at = this.ground.walk(this.at, { x: across * Math.min(left, 0.1) * geometry.width, y: down * Math.min(left, 0.1) * geometry.height })
+      this.at = this.ground.walk(this.at, {
+        x: across * Math.min(left, 0.1) * geometry.width,
+        y: down * Math.min(left, 0.1) * geometry.height,
+      })
     }
     if (this.at && people.me.play !== this.at) people.set({ play: this.at })
   }
@@ -103,18 +136,26 @@ export class WalkGame extends PlayMode {
       const from = this.smoothed.get(other.client) ?? to
       if (!to || !from) return []
       const part = Math.min(1, seconds * 14)
-      this.smoothed.set(other.client, { x: from.x + (to.x - from.x) * part, y: from.y + (to.y - from.y) * part })
+      this.smoothed.set(other.client, {
+        x: from.x + (to.x - from.x) * part,
+        y: from.y + (to.y - from.y) * part,
+      })
       return [[other, this.smoothed.get(other.client)!]]
     })
     if (this.at) walkers.unshift([people.me, this.at])
     const cells = walkers.map(([, { x, y }]) => geometry.cellAt(x, y))
     ground.world.tick(cells, this.settings)
     const { live, pool } = ground.world
-    const counts = this.showsChunks ? ` · ${t('Chunks: {live} live, {pooled} pooled', { live: live.size, pooled: pool.length })}` : ''
+    const counts = this.showsChunks
+      ? ` · ${t('Chunks: {live} live, {pooled} pooled', { live: live.size, pooled: pool.length })}`
+      : ''
     this.hud = (cells[0] ? t('row {y}, column {x}', { ...cells[0] }) : '') + counts
 
     Object.assign(camera, { width: canvas.clientWidth, height: canvas.clientHeight })
-    camera.look(walkers[0]?.[1] ?? editor.camera, CELL_PIXELS[this.showsChunks ? 'far' : 'near'] / geometry.width)
+    camera.look(
+      walkers[0]?.[1] ?? editor.camera,
+      CELL_PIXELS[this.showsChunks ? 'far' : 'near'] / geometry.width,
+    )
     const paper = new Paper(canvas.getContext('2d')!, editor, camera)
     scene.draw(paper.context)
     if (!level.bounds) this.drawChunks(paper)
@@ -123,7 +164,9 @@ export class WalkGame extends PlayMode {
 
   private drawChunks(paper: Paper): void {
     const { context, editor, camera } = paper
-    const outlines = Array.from(this.ground.world.live.keys(), (key) => outlineOf(editor.geometry, chunkRect(key)))
+    const outlines = Array.from(this.ground.world.live.keys(), (key) =>
+      outlineOf(editor.geometry, chunkRect(key)),
+    )
     context.beginPath()
     for (const outline of [cornersOf(camera.seen), ...outlines]) trace(context, outline)
     context.save()

@@ -4,13 +4,23 @@ import { RotateCcw } from 'lucide'
 import * as z from 'zod/mini'
 import { JsonMap } from '../../../shared/document/json-map.ts'
 import { rowsOf } from '../../../shared/kits/board.ts'
-import { BLACK, BLOCKED, EMPTY, legalMoves, replay, score, WHITE, type Side } from '../../../shared/kits/reversi/game.ts'
+import {
+  BLACK,
+  BLOCKED,
+  EMPTY,
+  legalMoves,
+  replay,
+  score,
+  WHITE,
+  type Side,
+} from '../../../shared/kits/reversi/game.ts'
 import { randomId } from '../../../shared/level/id.ts'
 import { t } from '../../locales/language.ts'
 import { button, when } from '../../ui/view.ts'
 import { PlayMode } from '../play-mode.ts'
 
-const upTo16 = <Item extends z.ZodMiniType>(item: Item) => z.array(item).check(z.minLength(1), z.maxLength(16))
+const upTo16 = <Item extends z.ZodMiniType>(item: Item) =>
+  z.array(item).check(z.minLength(1), z.maxLength(16))
 const FLIP = [
   { transform: 'translateY(0) scale(1) rotateY(-180deg)' },
   { transform: 'translateY(-24%) scale(1.2) rotateY(-90deg)' },
@@ -27,7 +37,11 @@ export class ReversiGame extends PlayMode {
     const { doc } = this.editor.connection
     return {
       games: new JsonMap(doc, 'reversi-game', z.object({ game: z.string(), rows: upTo16(upTo16(z.int())) })),
-      moves: new JsonMap(doc, 'reversi-moves', z.object({ game: z.string(), after: z.int(), square: z.int() })),
+      moves: new JsonMap(
+        doc,
+        'reversi-moves',
+        z.object({ game: z.string(), after: z.int(), square: z.int() }),
+      ),
       seats: new JsonMap(doc, 'reversi-seats', z.object({ person: z.string(), name: z.string() })),
     }
   }
@@ -35,7 +49,10 @@ export class ReversiGame extends PlayMode {
   private get game() {
     const { games, moves } = this.table
     const { game = '', rows = rowsOf(this.editor.level) } = games.get('now') ?? {}
-    const { positions, played } = replay(rows, moves.all.filter((move) => move.game === game).sort((a, b) => a.after - b.after))
+    const { positions, played } = replay(
+      rows,
+      moves.all.filter((move) => move.game === game).sort((a, b) => a.after - b.after),
+    )
     return { game, rows, played, position: positions.at(-1)! }
   }
 
@@ -54,19 +71,42 @@ export class ReversiGame extends PlayMode {
     const { turn, squares, width, passed } = position
     const legal = turn && this.mayMove(turn) ? legalMoves(position, turn) : []
     const { black, white } = score(position)
-    const names = { [EMPTY]: t('Empty'), [BLACK]: t('Black'), [WHITE]: t('White'), [BLOCKED]: t('Blocked') } as Record<number, string>
-    const outcome = black === white ? t('A draw.') : t('{side} wins.', { side: names[black > white ? BLACK : WHITE]! })
-    const status = this.illegal ? t('Illegal move.') : !turn ? outcome : (passed ? t('No move, so that is a pass.') + ' ' : '') + t('{side} to move.', { side: names[turn]! })
+    const names = {
+      [EMPTY]: t('Empty'),
+      [BLACK]: t('Black'),
+      [WHITE]: t('White'),
+      [BLOCKED]: t('Blocked'),
+    } as Record<number, string>
+    const outcome =
+      black === white ? t('A draw.') : t('{side} wins.', { side: names[black > white ? BLACK : WHITE]! })
+    const status = this.illegal
+      ? t('Illegal move.')
+      : !turn
+        ? outcome
+        : (passed ? t('No move, so that is a pass.') + ' ' : '') +
+          t('{side} to move.', { side: names[turn]! })
     const square = (code: number, i: number) =>
-      html`<button type="button" class="${code === BLOCKED ? 'blocked' : ''} ${legal.includes(i) ? 'legal' : ''} ${played.at(-1) === i ? 'last' : ''}"
-        aria-label="${String.fromCharCode(97 + (i % width))}${Math.floor(i / width) + 1} ${names[code] ?? ''}" @click=${() => this.move(i)}>
-        ${when(code === BLACK || code === WHITE, () => html`<i class="disc ${code === WHITE ? 'white' : ''}"></i>`)}</button>`
+      html`<button
+        type="button"
+        class="${code === BLOCKED ? 'blocked' : ''} ${legal.includes(i) ? 'legal' : ''} ${played.at(-1) === i ? 'last' : ''}"
+        aria-label="${String.fromCharCode(97 + (i % width))}${Math.floor(i / width) + 1} ${names[code] ?? ''}"
+        @click=${() => this.move(i)}
+      >
+        ${when(code === BLACK || code === WHITE, () => html`<i class="disc ${code === WHITE ? 'white' : ''}"></i>`)}
+      </button>`
     return html`<div class="hud">
         ${this.leaveButton()}${this.seat(BLACK, black, turn)}${this.seat(WHITE, white, turn)}
         ${when(this.editor.mayEdit, () => button(t('New game'), () => this.restart(), { icon: RotateCcw }))}
       </div>
       <div class="hud"><strong role="status">${status}</strong></div>
-      <div class="arena"><div class="reversi" .style=${`--aspect:${width / rows.length};grid-template:repeat(${rows.length},1fr)/repeat(${width},1fr)`}>${squares.map(square)}</div></div>`
+      <div class="arena">
+        <div
+          class="reversi"
+          .style=${`--aspect:${width / rows.length};grid-template:repeat(${rows.length},1fr)/repeat(${width},1fr)`}
+        >
+          ${squares.map(square)}
+        </div>
+      </div>`
   }
 
   override updated(): void {
@@ -74,7 +114,8 @@ export class ReversiGame extends PlayMode {
     const buttons = this.querySelectorAll('.reversi button')
     const flips = !matchMedia('(prefers-reduced-motion: reduce)').matches
     squares.forEach((code, i) => {
-      if (flips && code !== this.drawn[i] && this.drawn[i]) buttons[i]?.firstElementChild?.animate(FLIP, { duration: 400, easing: 'ease-in-out' })
+      if (flips && code !== this.drawn[i] && this.drawn[i])
+        buttons[i]?.firstElementChild?.animate(FLIP, { duration: 400, easing: 'ease-in-out' })
     })
     this.drawn = squares
   }

@@ -68,12 +68,27 @@ function drawBlast(context: Context, { x, y, big, age, points }: Game['blasts'][
 }
 
 /** `sheet` has the terrain tiles in order of their codes. Grass goes over the tanks. */
-export function drawGame(context: Context, game: Game, sheet: CanvasImageSource | undefined, background: string): void {
+export function drawGame(
+  context: Context,
+  game: Game,
+  sheet: CanvasImageSource | undefined,
+  background: string,
+): void {
   const terrain = (grass: boolean) =>
     game.parts.forEach((code, i) => {
       if (!sheet || !code || (code === GRASS) !== grass) return
       const [x, y, size] = [i % PARTS, Math.floor(i / PARTS), PART * ZOOM]
-      context.drawImage(sheet, ((code - 1) * 2 + (x % 2)) * size, (y % 2) * size, size, size, x * PART, y * PART, PART, PART)
+      context.drawImage(
+        sheet,
+        ((code - 1) * 2 + (x % 2)) * size,
+        (y % 2) * size,
+        size,
+        size,
+        x * PART,
+        y * PART,
+        PART,
+        PART,
+      )
     })
   context.setTransform(ZOOM, 0, 0, ZOOM, 0, 0)
   context.imageSmoothingEnabled = false

@@ -24,7 +24,21 @@ const hostSchema = z.object({
     tick: n,
     seed: n,
     parts: z.array(n).check(z.maxLength(1000)),
-    tanks: few(z.object({ id: n, kind: z.enum(['player', 'basic', 'fast', 'heavy']), seat, x: n, y: n, facing, armour: n.check(z.lte(9)), arriving: n, shield: n, reload: n, slide: n })),
+    tanks: few(
+      z.object({
+        id: n,
+        kind: z.enum(['player', 'basic', 'fast', 'heavy']),
+        seat,
+        x: n,
+        y: n,
+        facing,
+        armour: n.check(z.lte(9)),
+        arriving: n,
+        shield: n,
+        reload: n,
+        slide: n,
+      }),
+    ),
     shots: few(z.object({ by: n, seat, x: n, y: n, facing, speed: n })),
     blasts: few(z.object({ x: n, y: n, big: z.boolean(), age: n, points: n })),
     players: few(z.object({ lives: n.check(z.gte(0), z.lte(9)), score: n })),
@@ -50,7 +64,9 @@ export class TankGame extends PlayMode {
   override firstUpdated(): void {
     if (!this.host() && this.editor.choices.playing === 'play') this.restart()
     this.readKeys()
-    this.listen('keydown', ({ code }) => (code === 'KeyP' ? this.pause() : code === 'KeyR' && this.own && this.restart()))
+    this.listen('keydown', ({ code }) =>
+      code === 'KeyP' ? this.pause() : code === 'KeyR' && this.own && this.restart(),
+    )
     this.listen('visibilitychange' as 'blur', () => document.hidden && this.pause(true))
     this.onControls()
     this.eachFrame((seconds) => this.frame(seconds))
@@ -59,19 +75,40 @@ export class TankGame extends PlayMode {
   override render() {
     const { own, shown } = this
     const { result, left = 0, players = [] } = shown?.game ?? {}
-    const again = () => button(t('Play again'), () => this.restart(), { icon: RotateCcw, look: 'primary', shortcut: 'R' })
-    const title = !shown ? t('The game has ended.') : result === 'won' ? t('You win!') : result ? t('Game over') : shown.paused && t('Paused')
+    const again = () =>
+      button(t('Play again'), () => this.restart(), { icon: RotateCcw, look: 'primary', shortcut: 'R' })
+    const title = !shown
+      ? t('The game has ended.')
+      : result === 'won'
+        ? t('You win!')
+        : result
+          ? t('Game over')
+          : shown.paused && t('Paused')
     const mine = own ? 0 : shown?.guest === this.editor.people.client ? 1 : undefined
     return html`<div class="hud">
         ${this.leaveButton()}
         ${players.map(({ lives, score }, i) => html`<span class=${i ? 'valid' : 'warning'}><strong>${t('Player {number}', { number: i + 1 })}</strong> ${'♥'.repeat(lives)} ${score}</span>`)}
         <span>${t('Enemies: {count}', { count: left })}</span>
-        <span class="quiet wide-only">${mine === undefined ? t('You are watching.') : t('You are player {number}. Arrows or WASD drive, and Space fires.', { number: mine + 1 })}</span>
+        <span class="quiet wide-only"
+          >${mine === undefined ? t('You are watching.') : t('You are player {number}. Arrows or WASD drive, and Space fires.', { number: mine + 1 })}</span
+        >
         ${when(own && !result, () => button(own!.paused ? t('Go on') : t('Pause'), () => this.pause(), { icon: own!.paused ? Play : Pause, shortcut: 'P' }))}
       </div>
       <div class="arena">
-        <canvas width=${SIDE * CELL * ZOOM} height=${SIDE * CELL * ZOOM} role="img" aria-label=${t('The battle')}></canvas>
-        ${when(title && this.summary, () => html`<div class="overlay" role="status"><h2>${title}</h2>${when(own ?? !shown, again)}</div>`)}
+        <canvas
+          width=${SIDE * CELL * ZOOM}
+          height=${SIDE * CELL * ZOOM}
+          role="img"
+          aria-label=${t('The battle')}
+        ></canvas>
+        ${when(
+          title && this.summary,
+          () =>
+            html`<div class="overlay" role="status">
+              <h2>${title}</h2>
+              ${when(own ?? !shown, again)}
+            </div>`,
+        )}
       </div>
       ${when(mine !== undefined, () => this.touchPad(true))}`
   }
@@ -79,7 +116,8 @@ export class TankGame extends PlayMode {
   protected override onControls(): void {
     const { people, choices } = this.editor
     this.tapped ||= this.held.includes(FIRE)
-    if (!this.own) people.set({ play: choices.playing === 'play' ? { input: this.input() } : undefined }, true)
+    if (!this.own)
+      people.set({ play: choices.playing === 'play' ? { input: this.input() } : undefined }, true)
   }
 
   private input(): Input {
@@ -95,7 +133,12 @@ export class TankGame extends PlayMode {
   private restart(): void {
     if (!isValid(this.editor.problems)) return this.leave()
     const game = newGame(rowsOf(this.editor.level), Date.now() >>> 0)
-    this.own = { since: this.own?.since ?? Date.now() + Math.random(), paused: false, guest: this.own?.guest, game }
+    this.own = {
+      since: this.own?.since ?? Date.now() + Math.random(),
+      paused: false,
+      guest: this.own?.guest,
+      game,
+    }
   }
 
   private pause(paused = !this.own?.paused): void {
@@ -106,7 +149,9 @@ export class TankGame extends PlayMode {
 
   private run(own: Hosted, seconds: number): void {
     const { people } = this.editor
-    const guests = people.others.flatMap(({ client, play }) => (guestSchema.safeParse(play).success ? [{ client, ...guestSchema.parse(play) }] : []))
+    const guests = people.others.flatMap(({ client, play }) =>
+      guestSchema.safeParse(play).success ? [{ client, ...guestSchema.parse(play) }] : [],
+    )
     const guest = guests.find(({ client }) => client === own.guest) ?? guests[0]
     own.guest = guest?.client
     const before = own.game.tick
@@ -130,6 +175,12 @@ export class TankGame extends PlayMode {
     const { game, paused, guest } = this.shown ?? {}
     this.summary = JSON.stringify([game?.players, game?.left, game?.result, paused, guest, !this.own])
     const picture = level.tilesets[0]?.sheet?.picture
-    if (game) drawGame(this.querySelector('canvas')!.getContext('2d')!, game, picture && art.image(picture), level.background ?? '#000000')
+    if (game)
+      drawGame(
+        this.querySelector('canvas')!.getContext('2d')!,
+        game,
+        picture && art.image(picture),
+        level.background ?? '#000000',
+      )
   }
 }

@@ -6,7 +6,15 @@ import type { Layer, TileLayer } from '../../level/layer.ts'
 import { picturesOf, tilesetAt, type Level } from '../../level/level.ts'
 import type { LevelObject } from '../../level/object.ts'
 import type { Picture } from '../../level/picture.ts'
-import { FLIP_DIAGONAL, FLIP_X, FLIP_Y, slotOf, tileIdOf, TURN_HEX, withoutFlags } from '../../level/tile-cell.ts'
+import {
+  FLIP_DIAGONAL,
+  FLIP_X,
+  FLIP_Y,
+  slotOf,
+  tileIdOf,
+  TURN_HEX,
+  withoutFlags,
+} from '../../level/tile-cell.ts'
 import { tileArt } from '../../level/tileset.ts'
 import { messages } from '../../messages/message.ts'
 import type { Exported, Writing } from '../format.ts'
@@ -24,14 +32,19 @@ const { refuse } = messages({
 
 function tileData(level: Level, layer: TileLayer, tiles: Map<number, AtlasTile>, notes: Notes): string {
   const { sixfold } = geometryOf(level)
-  const words = (...values: number[]) => values.map((value) => `${value & 255}, ${(value >> 8) & 255}`).join(', ')
+  const words = (...values: number[]) =>
+    values.map((value) => `${value & 255}, ${(value >> 8) & 255}`).join(', ')
   const cells = [words(0)]
   eachPainted(level, layer.id, (x, y, cell) => {
-    if (Math.min(x, y) < -32768 || Math.max(x, y) > 32767) throw refuse('godot-range', { layer: layer.name, x, y })
+    if (Math.min(x, y) < -32768 || Math.max(x, y) > 32767)
+      throw refuse('godot-range', { layer: layer.name, x, y })
     const tile = tiles.get(withoutFlags(cell))
     if (!tile) return notes.lose('strayTiles', layer.name)
     if (sixfold && cell & (FLIP_DIAGONAL | TURN_HEX)) notes.lose('flips', layer.name)
-    const flags = (cell & FLIP_X ? 0x1000 : 0) | (cell & FLIP_Y ? 0x2000 : 0) | (cell & FLIP_DIAGONAL && !sixfold ? 0x4000 : 0)
+    const flags =
+      (cell & FLIP_X ? 0x1000 : 0) |
+      (cell & FLIP_Y ? 0x2000 : 0) |
+      (cell & FLIP_DIAGONAL && !sixfold ? 0x4000 : 0)
     cells.push(words(x, y, tile.source, tile.x, tile.y, flags))
   })
   return `PackedByteArray(${cells.join(', ')})`
@@ -53,26 +66,44 @@ class Scene {
     const legal = name.replace(/[.:@/"%\\\p{Cc}]/gu, '_').trim() || type
     const own = this.paths.has(`${parent}/${legal}`) ? `${legal}_${this.paths.size}` : legal
     this.paths.add(`${parent}/${own}`)
-    this.nodes.push(section(`node name=${quoted(own)} type="${type}"${parent ? ` parent=${quoted(parent)}` : ''}`, fields))
+    this.nodes.push(
+      section(`node name=${quoted(own)} type="${type}"${parent ? ` parent=${quoted(parent)}` : ''}`, fields),
+    )
     return parent === undefined ? '.' : parent === '.' ? own : `${parent}/${own}`
   }
 
   layer(layer: Layer, parent: string): void {
     const { level, notes } = this
     if (layer.type === 'value') return notes.lose('value', layer.name)
-    if (layer.parallaxX !== 1 || layer.parallaxY !== 1 || (layer.type === 'image' && (layer.repeatX || layer.repeatY))) notes.lose('parallax', layer.name)
+    if (
+      layer.parallaxX !== 1 ||
+      layer.parallaxY !== 1 ||
+      (layer.type === 'image' && (layer.repeatX || layer.repeatY))
+    )
+      notes.lose('parallax', layer.name)
     const shift = layer.type === 'tile' ? gridFields(level).shift : { x: 0, y: 0 }
     const fields = {
       visible: layer.visible ? undefined : false,
-      modulate: layer.tint ?? layer.opacity < 1 ? colour(layer.tint, layer.opacity) : undefined,
+      modulate: (layer.tint ?? layer.opacity < 1) ? colour(layer.tint, layer.opacity) : undefined,
       position: vector({ x: layer.offsetX + shift.x, y: layer.offsetY + shift.y }),
       ...metadata(layer),
     }
     if (layer.type === 'tile') {
-      const data = { tile_map_data: tileData(level, layer, this.tiles, notes), tile_set: 'SubResource("tiles")' }
-      this.add(layer.name, 'TileMapLayer', parent, { ...fields, y_sort_enabled: level.orientation === 'orthogonal' ? undefined : true, ...data })
+      const data = {
+        tile_map_data: tileData(level, layer, this.tiles, notes),
+        tile_set: 'SubResource("tiles")',
+      }
+      this.add(layer.name, 'TileMapLayer', parent, {
+        ...fields,
+        y_sort_enabled: level.orientation === 'orthogonal' ? undefined : true,
+        ...data,
+      })
     } else if (layer.type === 'image') {
-      this.add(layer.name, 'Sprite2D', parent, { ...fields, texture: layer.picture && this.textureOf(layer.picture), centered: false })
+      this.add(layer.name, 'Sprite2D', parent, {
+        ...fields,
+        texture: layer.picture && this.textureOf(layer.picture),
+        centered: false,
+      })
     } else {
       const path = this.add(layer.name, 'Node2D', parent, fields)
       if (layer.type === 'group') for (const inner of layer.layers) this.layer(inner, path)
@@ -98,7 +129,12 @@ class Scene {
     const outline = polygon(localOutline(object, box).map((at) => geometry.objectToPixel(at)))
     if (area) this.add('Shape', 'CollisionPolygon2D', path, { polygon: outline })
     if (shape === 'polyline') this.add('Line', 'Line2D', path, { visible: false, points: outline })
-    if (text) this.add('Text', 'Label', path, { modulate: colour(text.colour), 'theme_override_font_sizes/font_size': Math.round(text.pixelSize), text: quoted(text.text) })
+    if (text)
+      this.add('Text', 'Label', path, {
+        modulate: colour(text.colour),
+        'theme_override_font_sizes/font_size': Math.round(text.pixelSize),
+        text: quoted(text.text),
+      })
     if (!art) return
     const { x, y, width, height } = art.rect
     this.add('Sprite', 'Sprite2D', path, {
@@ -131,7 +167,9 @@ export async function write(writing: Writing): Promise<Exported> {
   for (const layer of level.layers) scene.layer(layer, root)
   return output.finish([
     section(`gd_scene load_steps=${paths.size + tileSet.text.length + 1} format=3`),
-    ...[...paths].map(([path, id]) => section(`ext_resource type="Texture2D" path=${quoted(path)} id="${id}"`)),
+    ...[...paths].map(([path, id]) =>
+      section(`ext_resource type="Texture2D" path=${quoted(path)} id="${id}"`),
+    ),
     ...tileSet.text,
     ...scene.nodes,
   ])

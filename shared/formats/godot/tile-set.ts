@@ -17,10 +17,15 @@ export interface AtlasTile extends Point {
 export function gridFields(level: Level): { fields: Fields; shift: Point } {
   const geometry = geometryOf(level)
   const { width, height } = geometry
-  const sized = (x: number, y: number) => ({ tile_size: vector({ x: Math.round(x), y: Math.round(y) }, 'Vector2i') })
+  const sized = (x: number, y: number) => ({
+    tile_size: vector({ x: Math.round(x), y: Math.round(y) }, 'Vector2i'),
+  })
   if (level.orientation === 'orthogonal') return { fields: sized(width, height), shift: { x: 0, y: 0 } }
   if (level.orientation === 'isometric') {
-    return { fields: { tile_shape: 1, tile_layout: 5, ...sized(width, height) }, shift: { x: -width / 2, y: 0 } }
+    return {
+      fields: { tile_shape: 1, tile_layout: 5, ...sized(width, height) },
+      shift: { x: -width / 2, y: 0 },
+    }
   }
   // Godot always overlaps lines of hexagons by a quarter, so the size is chosen to give our spacing.
   const columns = level.staggerAxis === 'x'
@@ -62,12 +67,18 @@ export function writeTileSet(level: Level, textureOf: (picture: Picture) => stri
       tiles.set(tileCell(tileset.slot, id), { source: sources.length, x, y })
       fields[key] = 0
       if (origin.x || origin.y) fields[`${key}/texture_origin`] = vector(origin, 'Vector2i')
-      const outlines = tile?.collision.map((object) => shapeOf(flat, object).outline).filter(({ length }) => length > 2)
+      const outlines = tile?.collision
+        .map((object) => shapeOf(flat, object).outline)
+        .filter(({ length }) => length > 2)
       outlines?.forEach((outline, i) => {
-        const centred = outline.map((at) => ({ x: at.x - width / 2 - origin.x, y: at.y - height / 2 - origin.y }))
+        const centred = outline.map((at) => ({
+          x: at.x - width / 2 - origin.x,
+          y: at.y - height / 2 - origin.y,
+        }))
         fields[`${key}/physics_layer_0/polygon_${i}/points`] = polygon(centred)
       })
-      if (tile?.properties.length) fields[`${key}/custom_data_0`] = JSON.stringify(plainProperties(tile.properties))
+      if (tile?.properties.length)
+        fields[`${key}/custom_data_0`] = JSON.stringify(plainProperties(tile.properties))
       if (tile?.animation.length) notes.lose('animations', tileset.name)
     }
     if (art.picture.colourKey) notes.lose('colourKeys', art.picture.path)
@@ -81,8 +92,14 @@ export function writeTileSet(level: Level, textureOf: (picture: Picture) => stri
       continue
     }
     const { columns, rows } = gridOf(tileset, sheet)
-    const places = Array.from({ length: columns * rows }, (_, i) => ({ x: i % columns, y: Math.floor(i / columns) }))
-    addSource(tileset, places.map((at) => ({ ...at, id: tileIdAt(sheet, at.x, at.y)! })))
+    const places = Array.from({ length: columns * rows }, (_, i) => ({
+      x: i % columns,
+      y: Math.floor(i / columns),
+    }))
+    addSource(
+      tileset,
+      places.map((at) => ({ ...at, id: tileIdAt(sheet, at.x, at.y)! })),
+    )
   }
   const tileSet = section('sub_resource type="TileSet" id="tiles"', {
     ...gridFields(level).fields,

@@ -23,10 +23,14 @@ const boardSchema = z.object({
 })
 
 function checkRows(rows: unknown[][], { width, height }: Omit<Rect, 'x' | 'y'>, at: string): number[][] {
-  if (rows.length !== height) throw refuse('row-count', { found: rows.length, expected: height }, { cell: at })
+  if (rows.length !== height)
+    throw refuse('row-count', { found: rows.length, expected: height }, { cell: at })
   rows.forEach((row, y) => {
-    if (row.length !== width) throw refuse('ragged-row', { found: row.length, expected: width }, { cell: `${at}[${y}]` })
-    const x = row.findIndex((value) => typeof value !== 'number' || (value >>> 0 !== value && (value | 0) !== value))
+    if (row.length !== width)
+      throw refuse('ragged-row', { found: row.length, expected: width }, { cell: `${at}[${y}]` })
+    const x = row.findIndex(
+      (value) => typeof value !== 'number' || (value >>> 0 !== value && (value | 0) !== value),
+    )
     if (x < 0) return
     const found = JSON.stringify(row[x]).slice(0, 40)
     throw refuse('bad-field', { expected: 'int32', found }, { cell: `${at}[${y}][${x}]` })
@@ -44,7 +48,10 @@ async function readOneLayer(json: object, { path, platform }: Reading, input: In
   const { name = stemOf(path), kit, stage, cols, rows, map } = check(boardSchema, json, path)
   const size = { width: cols ?? Math.max(1, map[0]!.length), height: rows ?? map.length }
   const bundle = await readBoard(kit, { name, stage, rows: checkRows(map, size, 'map') }, platform)
-  input.notes.lose('fields', ...Object.keys(json).filter((key) => key !== 'version' && !(key in boardSchema.shape)))
+  input.notes.lose(
+    'fields',
+    ...Object.keys(json).filter((key) => key !== 'version' && !(key in boardSchema.shape)),
+  )
   return { ...input.finish(bundle.level), ...bundle }
 }
 
@@ -66,14 +73,28 @@ async function readWhole(json: object, { path }: Reading, input: Input): Promise
       const { data, chunks, objects, layers } = check(contentsSchema, item, path, here)
       once(`layer ${fields.id}`, here)
       for (const { id } of objects) once(`object ${id}`, here)
-      const blocks = chunks.map((chunk, n) => ({ ...chunk, width: chunk.data[0]?.length ?? 0, height: chunk.data.length, at: `${here}.chunks[${n}]` }))
-      if (data) blocks.push({ ...origin, width: data[0]?.length ?? 0, height: data.length, ...bounds, data, at: here })
+      const blocks = chunks.map((chunk, n) => ({
+        ...chunk,
+        width: chunk.data[0]?.length ?? 0,
+        height: chunk.data.length,
+        at: `${here}.chunks[${n}]`,
+      }))
+      if (data)
+        blocks.push({
+          ...origin,
+          width: data[0]?.length ?? 0,
+          height: data.length,
+          ...bounds,
+          data,
+          at: here,
+        })
       for (const block of blocks) {
         checkRows(block.data, block, `${block.at}.data`).forEach((row, y) =>
           cells.writeRect(fields.id, { ...block, y: block.y + y, height: 1 }, row),
         )
       }
-      if (fields.type === 'group') return { ...fields, layers: readLayers(layers, `${here}.layers`, depth + 1) }
+      if (fields.type === 'group')
+        return { ...fields, layers: readLayers(layers, `${here}.layers`, depth + 1) }
       return fields.type === 'object' ? { ...fields, objects } : fields
     })
   for (const { slot } of file.tilesets) once(`slot ${slot}`, 'tilesets')
@@ -81,7 +102,11 @@ async function readWhole(json: object, { path }: Reading, input: Input): Promise
   const level = makeLevel({ ...file, bounds, tilesets, layers: readLayers(file.layers, 'layers', 0), cells })
   for (const picture of picturesOf(level)) {
     if (!picture.hash) continue
-    const { hash, width, height } = await input.picture(pictures[picture.hash] ?? picture.path, picture.width, picture.height)
+    const { hash, width, height } = await input.picture(
+      pictures[picture.hash] ?? picture.path,
+      picture.width,
+      picture.height,
+    )
     Object.assign(picture, { hash, width, height })
   }
   return input.finish(level)

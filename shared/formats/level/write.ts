@@ -34,7 +34,8 @@ function* json(value: unknown, indent = '', name = ''): Generator<string | Uint8
     }
     return yield `]\n${indent}]`
   }
-  const entries = typeof value === 'object' && value ? Object.entries(value).filter(([, item]) => item !== undefined) : []
+  const entries =
+    typeof value === 'object' && value ? Object.entries(value).filter(([, item]) => item !== undefined) : []
   if (entries.length === 0 || ONE_LINE.has(name)) return yield JSON.stringify(value)
   const list = Array.isArray(value)
   for (const [i, [key, item]] of entries.entries()) {
@@ -51,7 +52,8 @@ function* file(value: object): OutputFile['data'] {
 
 function layerEntry(level: Level, layer: Layer): object {
   const fields = layerFieldsSchema.parse(layer)
-  if (layer.type === 'group') return { ...fields, layers: layer.layers.map((inner) => layerEntry(level, inner)) }
+  if (layer.type === 'group')
+    return { ...fields, layers: layer.layers.map((inner) => layerEntry(level, inner)) }
   if (layer.type === 'object') return { ...fields, objects: layer.objects }
   if (layer.type === 'image') return fields
   if (level.bounds) return { ...fields, data: new Rows(level, layer, level.bounds) }
@@ -59,11 +61,18 @@ function layerEntry(level: Level, layer: Layer): object {
     .filter((key) => level.cells.chunk(layer.id, key)?.some(Boolean))
     .sort((a, b) => a - b)
     .map(chunkRect)
-  return { ...fields, chunks: chunks.map((rect) => ({ x: rect.x, y: rect.y, data: new Rows(level, layer, rect) })) }
+  return {
+    ...fields,
+    chunks: chunks.map((rect) => ({ x: rect.x, y: rect.y, data: new Rows(level, layer, rect) })),
+  }
 }
 
 /** The text of a level file. `pictures` gives each picture's path from it, by hash. */
-export function levelText(level: Level, pictures: Record<string, string>, version?: string): OutputFile['data'] {
+export function levelText(
+  level: Level,
+  pictures: Record<string, string>,
+  version?: string,
+): OutputFile['data'] {
   const { name, bounds, ...fields } = mapFieldsSchema.parse(level)
   const size = { cols: bounds?.width ?? null, rows: bounds?.height ?? null }
   const layer = boardLayer(level, version)
@@ -74,13 +83,24 @@ export function levelText(level: Level, pictures: Record<string, string>, versio
   }
   const origin = bounds ? { x: bounds.x, y: bounds.y } : undefined
   const layers = level.layers.map((top) => layerEntry(level, top))
-  return file({ name, version: '2.0', ...size, origin, ...fields, pictures, tilesets: level.tilesets, layers })
+  return file({
+    name,
+    version: '2.0',
+    ...size,
+    origin,
+    ...fields,
+    pictures,
+    tilesets: level.tilesets,
+    layers,
+  })
 }
 
 /** The one layer of a level that version 1.0 can hold. */
 function boardLayer(level: Level, version?: string): CellLayer | undefined {
   const [layer, other] = level.layers
-  return kitOf(level).board && level.bounds && layer?.type === 'tile' && !other && Number(version) !== 2 ? layer : undefined
+  return kitOf(level).board && level.bounds && layer?.type === 'tile' && !other && Number(version) !== 2
+    ? layer
+    : undefined
 }
 
 /** The pictures that go beside a level file. */

@@ -26,6 +26,7 @@ function* lines({ rows }: Written) {
 export async function write(writing: Writing): Promise<Exported> {
   const output = new Output(writing)
   const [first, ...others] = await tablesOf(writing, output)
-  for (const table of others) output.add(await output.beside(`${stemOf(writing.path)}_${table.name}`, 'csv'), lines(table))
+  for (const table of others)
+    output.add(await output.beside(`${stemOf(writing.path)}_${table.name}`, 'csv'), lines(table))
   return output.finish(lines(first!))
 }

@@ -24,12 +24,19 @@ function readGrid(table: Table, notes: Notes): number[][] {
     return filled.filter((cell) => !Number.isNaN(numberOf(cell))).length * 2 > filled.length
   })
   if (first < 0) return []
-  notes.lose('rows', ...lines.splice(0, first).map((row) => table.rows[row]!.map(textOf).join(' ').trim().slice(0, 40)))
-  const width = lines.reduce((most, row) => Math.max(most, table.rows[row]!.findLastIndex((cell) => !isBlank(cell)) + 1), 0)
+  notes.lose(
+    'rows',
+    ...lines.splice(0, first).map((row) => table.rows[row]!.map(textOf).join(' ').trim().slice(0, 40)),
+  )
+  const width = lines.reduce(
+    (most, row) => Math.max(most, table.rows[row]!.findLastIndex((cell) => !isBlank(cell)) + 1),
+    0,
+  )
   enforce('side', Math.max(width, lines.length))
   return lines.map((row) => {
     const { length } = table.rows[row]!
-    if (length < width) throw refuseFile('ragged-row', { found: length, expected: width }, addressOf(table, row, length))
+    if (length < width)
+      throw refuseFile('ragged-row', { found: length, expected: width }, addressOf(table, row, length))
     return Array.from({ length: width }, (_, column) => wholeAt(table, row, column))
   })
 }
@@ -39,13 +46,18 @@ export async function readTables(tables: Table[], reading: Reading): Promise<Imp
   const input = new Input(reading)
   const name = stemOf(reading.path)
   const loseOthers = (kept: Table[]) =>
-    input.notes.lose('sheets', ...tables.filter((table) => !kept.includes(table) && table.rows.length).map((table) => table.name))
+    input.notes.lose(
+      'sheets',
+      ...tables.filter((table) => !kept.includes(table) && table.rows.length).map((table) => table.name),
+    )
   const strategy = tables.find((table) => headerRow(table) >= 0)
   if (strategy) {
     loseOthers([strategy])
     return input.finish(readStrategySheet(strategy, name, options, input.notes))
   }
-  const grids = tables.map((table) => ({ table, rows: readGrid(table, input.notes) })).filter(({ rows }) => rows.length)
+  const grids = tables
+    .map((table) => ({ table, rows: readGrid(table, input.notes) }))
+    .filter(({ rows }) => rows.length)
   if (!grids[0]) throw refuse('no-numbers')
   loseOthers(grids.slice(0, options.kit ? 1 : undefined).map(({ table }) => table))
   if (options.kit) {
@@ -79,7 +91,11 @@ export async function tablesOf({ level, options, path }: Writing, output: Output
   }
   const all = cellLayers(level)
   const layers = all.filter(({ name }) => name === (options.layer ?? name))
-  if (!layers.length) throw refuse('no-layer', { name: options.layer ?? '', known: all.map(({ name }) => name).join(', ') || '–' })
+  if (!layers.length)
+    throw refuse('no-layer', {
+      name: options.layer ?? '',
+      known: all.map(({ name }) => name).join(', ') || '–',
+    })
   const rect = extentOf(level)
   enforce('side', Math.max(rect.width, rect.height))
   output.notes.loseAllBut(level, layers)

@@ -15,7 +15,10 @@ const SETTINGS = {
   mapVersion: { min: 0, max: 0xffff },
   mapId: { min: -(2 ** 31), max: 2 ** 31 - 1 },
 }
-const keyOf = (cell: unknown) => textOf(cell).toLowerCase().replace(/[\s_:=-]/g, '')
+const keyOf = (cell: unknown) =>
+  textOf(cell)
+    .toLowerCase()
+    .replace(/[\s_:=-]/g, '')
 const NAMES = new Map([...FIELDS, 'x', 'y', ...Object.keys(SETTINGS)].map((name) => [keyOf(name), name]))
 const nameOf = (cell: unknown) => NAMES.get(keyOf(cell))
 
@@ -28,7 +31,8 @@ export function readStrategySheet(table: Table, name: string, options: Options, 
   const columns = new Map<string, number>()
   table.rows[header]!.forEach((cell, column) => {
     const known = nameOf(cell)
-    if (known && columns.has(known)) throw refuse('column-twice', { name: known }, addressOf(table, header, column))
+    if (known && columns.has(known))
+      throw refuse('column-twice', { name: known }, addressOf(table, header, column))
     if (known) columns.set(known, column)
     else if (!isBlank(cell)) notes.lose('columns', textOf(cell))
   })
@@ -39,7 +43,8 @@ export function readStrategySheet(table: Table, name: string, options: Options, 
     for (let row = 0; row < header; row++) {
       const column = table.rows[row]!.findIndex((cell) => nameOf(cell) === wanted)
       const beside = table.rows[row]![column + 1]
-      if (column >= 0) return isBlank(beside) || nameOf(beside) ? read(row + 1, column) : read(row, column + 1)
+      if (column >= 0)
+        return isBlank(beside) || nameOf(beside) ? read(row + 1, column) : read(row, column + 1)
     }
     return undefined
   }
@@ -49,16 +54,19 @@ export function readStrategySheet(table: Table, name: string, options: Options, 
   const [xs, ys] = columns.has('x') && columns.has('y') ? [coordinates('x'), coordinates('y')] : []
   const reach = (values: number[]) => values.reduce((most, value) => Math.max(most, value), 0) + 1
   const width = xs ? reach(xs) : (setting('mapWidth') ?? Number(options.mapWidth))
-  if (!Number.isInteger(width) || width < 1) throw new UserError({ ...say('need-width'), ask: { option: 'mapWidth' } })
+  if (!Number.isInteger(width) || width < 1)
+    throw new UserError({ ...say('need-width'), ask: { option: 'mapWidth' } })
   const height = setting('mapHeight') ?? (ys ? reach(ys) : Math.max(1, Math.ceil(lines.length / width)))
   const expected = width * height
-  if (lines.length !== expected || (ys && reach(ys) !== height)) throw refuse('cell-count', { found: lines.length, width, height, expected })
+  if (lines.length !== expected || (ys && reach(ys) !== height))
+    throw refuse('cell-count', { found: lines.length, width, height, expected })
   enforce('side', Math.max(width, height))
 
   const seen = new Uint8Array(expected)
   const places = lines.map((row, i) => {
     const place = xs && ys ? ys[i]! * width + xs[i]! : i
-    if (seen[place]!++) throw refuse('cell-twice', { x: xs![i]!, y: ys![i]! }, addressOf(table, row, columns.get('x')!))
+    if (seen[place]!++)
+      throw refuse('cell-twice', { x: xs![i]!, y: ys![i]! }, addressOf(table, row, columns.get('x')!))
     return place
   })
   const present = FIELDS.filter((field) => columns.has(field))
@@ -71,11 +79,24 @@ export function readStrategySheet(table: Table, name: string, options: Options, 
   )
   const absent = FIELDS.filter((field) => !columns.has(field))
   if (absent.length) notes.add(say('columns-missing', { names: absent.join(', ') }))
-  return strategyLevel({ name, width, height, mapVersion: setting('mapVersion'), mapId: setting('mapId'), values })
+  return strategyLevel({
+    name,
+    width,
+    height,
+    mapVersion: setting('mapVersion'),
+    mapId: setting('mapId'),
+    values,
+  })
 }
 
 /** The map's settings are columns that only the first cell fills, so that the header is the first row. */
-export function* strategyRows({ width, height, columns, mapId, mapVersion }: ReturnType<typeof fieldsOf>): Generator<Row> {
+export function* strategyRows({
+  width,
+  height,
+  columns,
+  mapId,
+  mapVersion,
+}: ReturnType<typeof fieldsOf>): Generator<Row> {
   yield ['x', 'y', ...FIELDS, 'mapVersion', 'mapId']
   for (let i = 0; i < width * height; i++) {
     const settings = i ? [null, null] : [mapVersion, typeof mapId === 'number' ? mapId : null]

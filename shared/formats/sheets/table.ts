@@ -13,7 +13,11 @@ export interface Table {
 const INT32 = { min: -(2 ** 31), max: 2 ** 32 - 1 }
 
 export const textOf = (cell: unknown): string =>
-  typeof cell === 'string' ? cell.normalize('NFKC').trim() : cell === null || cell === undefined ? '' : JSON.stringify(cell)
+  typeof cell === 'string'
+    ? cell.normalize('NFKC').trim()
+    : cell === null || cell === undefined
+      ? ''
+      : JSON.stringify(cell)
 
 export const isBlank = (cell: unknown): boolean => typeof cell !== 'number' && textOf(cell) === ''
 
@@ -31,10 +35,18 @@ export const addressOf = (table: Table, row: number, column: number) => ({
   cell: `${table.among ? `${table.name}!` : ''}${columnName(column)}${row + 1}`,
 })
 
-export function wholeAt(table: Table, row: number, column: number, name = 'The value', { min, max } = INT32): number {
+export function wholeAt(
+  table: Table,
+  row: number,
+  column: number,
+  name = 'The value',
+  { min, max } = INT32,
+): number {
   const cell = table.rows[row]![column]
   const found = numberOf(cell)
-  if (!Number.isInteger(found)) throw refuse('not-a-number', { found: textOf(cell).slice(0, 40) }, addressOf(table, row, column))
-  if (found < min || found > max) throw refuse('number-range', { name, found, min, max }, addressOf(table, row, column))
+  if (!Number.isInteger(found))
+    throw refuse('not-a-number', { found: textOf(cell).slice(0, 40) }, addressOf(table, row, column))
+  if (found < min || found > max)
+    throw refuse('number-range', { name, found, min, max }, addressOf(table, row, column))
   return found
 }

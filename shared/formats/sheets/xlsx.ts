@@ -13,9 +13,14 @@ const MOST_ROWS = 1_048_576
 /** The reader fills in every cell up to the farthest that a sheet mentions, so that is held to the limit first. */
 function enforceReach(sheet: Uint8Array, file: string): void {
   let [rows, columns] = [0, 0]
-  for (const [, letters = '', row] of new TextDecoder().decode(sheet).matchAll(/(?: r=|:)["']?([A-Z]+)(\d+)["']/g)) {
+  for (const [, letters = '', row] of new TextDecoder()
+    .decode(sheet)
+    .matchAll(/(?: r=|:)["']?([A-Z]+)(\d+)["']/g)) {
     rows = Math.max(rows, Number(row))
-    columns = Math.max(columns, letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0))
+    columns = Math.max(
+      columns,
+      letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
+    )
   }
   enforce('cells', rows * columns, { file })
 }
@@ -27,7 +32,10 @@ export async function read(reading: Reading): Promise<Imported> {
   const sheets = await readWorkbook(new Blob([stored as Uint8Array<ArrayBuffer>])).catch((error: Error) => {
     throw refuse('bad-xlsx', { cause: error.message })
   })
-  return readTables(sheets.map(({ sheet, data }) => ({ name: sheet, rows: data, among: sheets.length > 1 })), reading)
+  return readTables(
+    sheets.map(({ sheet, data }) => ({ name: sheet, rows: data, among: sheets.length > 1 })),
+    reading,
+  )
 }
 
 export async function write(writing: Writing): Promise<Exported> {
@@ -35,7 +43,10 @@ export async function write(writing: Writing): Promise<Exported> {
   const taken = new Set<string>()
   const sheets = (await tablesOf(writing, output)).map(({ name, rows, length }, i) => {
     if (length > MOST_ROWS) throw refuse('sheet-size', { most: MOST_ROWS, amount: length })
-    const allowed = name.replace(/[\p{Cc}[\]:*?/\\']/gu, '_').slice(0, 25).toWellFormed()
+    const allowed = name
+      .replace(/[\p{Cc}[\]:*?/\\']/gu, '_')
+      .slice(0, 25)
+      .toWellFormed()
     const sheet = allowed && !taken.has(allowed.toLowerCase()) ? allowed : `${allowed} ${i + 1}`
     taken.add(sheet.toLowerCase())
     return { sheet, data: Array.from(rows, (row) => Array.from(row as ArrayLike<string | number | null>)) }

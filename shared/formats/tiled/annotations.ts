@@ -10,10 +10,16 @@ function readValue(item: unknown, file: string): Property {
   const { name, type, propertytype, value, members } = check(propertyShape, item, file, 'properties')
   const head = { name, ...(propertytype && { customType: propertytype }) }
   const text = typeof value === 'string' ? value : JSON.stringify(value ?? '').replace(/^""$/, '')
-  const wrong = () => refuse('bad-field', { expected: type, found: text.slice(0, 40) }, { file, cell: `property "${name}"` })
+  const wrong = () =>
+    refuse('bad-field', { expected: type, found: text.slice(0, 40) }, { file, cell: `property "${name}"` })
   if (type === 'string' || type === 'file') return { ...head, type, value: text }
   if (type === 'bool') return { ...head, type, value: text === 'true' || text === '1' }
-  if (type === 'class') return { ...head, type, value: members ? readProperties(members, file) : typedProperties(Object(value) as object) }
+  if (type === 'class')
+    return {
+      ...head,
+      type,
+      value: members ? readProperties(members, file) : typedProperties(Object(value) as object),
+    }
   if (type === 'list') {
     const items = (Array.isArray(value) ? value : []).map((inner) => readValue(inner, file))
     return { ...head, type, value: items.map(({ name: _name, ...inner }) => inner) }
@@ -25,7 +31,9 @@ function readValue(item: unknown, file: string): Property {
   }
   const number = Number(text)
   if (!(type === 'float' ? Number.isFinite(number) : Number.isSafeInteger(number))) throw wrong()
-  return type === 'object' ? { ...head, type, value: number ? objectId(number) : '' } : { ...head, type, value: number }
+  return type === 'object'
+    ? { ...head, type, value: number ? objectId(number) : '' }
+    : { ...head, type, value: number }
 }
 
 /** Of two with one name, the later counts. */
@@ -47,9 +55,11 @@ export interface Spelling {
 
 function writeValue(property: PropertyValue, spelling: Spelling): Shape {
   const head = { type: property.type, propertytype: property.customType }
-  if (property.type === 'color') return { ...head, value: writeColour(property.value && property.value.padEnd(9, 'f')) }
+  if (property.type === 'color')
+    return { ...head, value: writeColour(property.value && property.value.padEnd(9, 'f')) }
   if (property.type === 'object') return { ...head, value: spelling.numberOf(property.value) }
-  if (property.type === 'list') return { ...head, value: property.value.map((item) => writeValue(item, spelling)) }
+  if (property.type === 'list')
+    return { ...head, value: property.value.map((item) => writeValue(item, spelling)) }
   if (property.type !== 'class') return { ...head, value: property.value }
   if (spelling.xml) return { ...head, members: writeProperties(property.value, spelling) }
   const plain = (members: Property[]): Shape =>
@@ -58,4 +68,6 @@ function writeValue(property: PropertyValue, spelling: Spelling): Shape {
 }
 
 export const writeProperties = (properties: readonly Property[], spelling: Spelling): Shape[] | undefined =>
-  properties.length ? properties.map((property) => ({ name: property.name, ...writeValue(property, spelling) })) : undefined
+  properties.length
+    ? properties.map((property) => ({ name: property.name, ...writeValue(property, spelling) }))
+    : undefined

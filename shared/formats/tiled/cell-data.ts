@@ -24,7 +24,8 @@ function fromBytes(text: string, count: number, { name: layer, compression }: La
   } catch {
     end = -1
   }
-  if (end !== bytes.length) throw refuse('bad-data', { compression: compression || 'base64', layer, expected: count })
+  if (end !== bytes.length)
+    throw refuse('bad-data', { compression: compression || 'base64', layer, expected: count })
   return gids
 }
 
@@ -52,7 +53,8 @@ function fromCsv(text: string, count: number, layer: string): Uint32Array {
 /** Exactly `count` global ids, from any of Tiled's encodings. */
 export function readGids(data: string | unknown[], count: number, shape: LayerShape): Uint32Array {
   const layer = shape.name
-  if (typeof data === 'string') return shape.encoding === 'base64' ? fromBytes(data, count, shape) : fromCsv(data, count, layer)
+  if (typeof data === 'string')
+    return shape.encoding === 'base64' ? fromBytes(data, count, shape) : fromCsv(data, count, layer)
   if (data.length !== count) throw refuse('cell-count', { layer, expected: count, found: data.length })
   const index = data.findIndex((gid) => typeof gid !== 'number' || gid >>> 0 !== gid)
   if (index >= 0) throw refuse('bad-cell', { index: index + 1, layer })

@@ -40,7 +40,9 @@ export type Memory = z.output<typeof memorySchema>
 export const recall = (part: { source?: Record<string, unknown> }): Memory =>
   memorySchema.safeParse(part.source?.tiled).data ?? {}
 
-export const remember = (memory: Memory) => ({ tiled: JSON.parse(JSON.stringify(memory)) as z.core.util.JSONType })
+export const remember = (memory: Memory) => ({
+  tiled: JSON.parse(JSON.stringify(memory)) as z.core.util.JSONType,
+})
 
 /** Above every real `firstgid`: it marks a tileset that a template uses and the map does not list. */
 export const UNLISTED = 2 ** 28
@@ -86,7 +88,20 @@ const DEFAULTS: Shape = {
 export const isDefault = (key: string, value: unknown): boolean => DEFAULTS[key] === value
 
 /** A file that was written without these stays without them. */
-const DERIVED = ['id', 'tilecount', 'columns', 'nextlayerid', 'nextobjectid', 'infinite', 'renderorder', 'version', 'tiledversion', 'compressionlevel', 'imagewidth', 'imageheight']
+const DERIVED = [
+  'id',
+  'tilecount',
+  'columns',
+  'nextlayerid',
+  'nextobjectid',
+  'infinite',
+  'renderorder',
+  'version',
+  'tiledversion',
+  'compressionlevel',
+  'imagewidth',
+  'imageheight',
+]
 
 /**
  * A part's fields as its file spelled them: in its order, with what it had that we do not use, and with no more
@@ -96,8 +111,14 @@ export function spell(fields: Shape, raw: Memory['raw'], sameDialect: boolean, a
   const had = sameDialect ? raw : undefined
   const unknown = Object.entries(raw ?? {}).filter(([key]) => !(key in fields))
   const needed = ([key, value]: [string, unknown]) =>
-    had && key in had ? true : had && DERIVED.includes(key) ? false : !isDefault(key, value) || (!had && always.includes(key))
-  const entries = [...Object.entries(fields).filter(needed), ...unknown].filter(([, value]) => value !== undefined)
+    had && key in had
+      ? true
+      : had && DERIVED.includes(key)
+        ? false
+        : !isDefault(key, value) || (!had && always.includes(key))
+  const entries = [...Object.entries(fields).filter(needed), ...unknown].filter(
+    ([, value]) => value !== undefined,
+  )
   const order = Object.keys(had ?? {})
   const place = (key: string) => (order.includes(key) ? order.indexOf(key) : order.length)
   return Object.fromEntries(entries.sort(([a], [b]) => place(a) - place(b)))

@@ -6,14 +6,32 @@ import { isDefault, recall, remember } from './memory.ts'
 import { readColour, writeColour, type ObjectShape, type Shape } from './shape.ts'
 
 const SHAPES = ['ellipse', 'capsule', 'point', 'polygon', 'polyline', 'text'] as const
-const OVERRIDDEN = ['name', 'type', 'class', 'gid', 'width', 'height', 'rotation', 'opacity', 'visible', ...SHAPES] as const
+const OVERRIDDEN = [
+  'name',
+  'type',
+  'class',
+  'gid',
+  'width',
+  'height',
+  'rotation',
+  'opacity',
+  'visible',
+  ...SHAPES,
+] as const
 
 /** `template` is the object that this one is an instance of, and `tile` its cell. */
-export function readObject(shape: ObjectShape, id: string, tile: number | undefined, file: string, template?: LevelObject): LevelObject {
+export function readObject(
+  shape: ObjectShape,
+  id: string,
+  tile: number | undefined,
+  file: string,
+  template?: LevelObject,
+): LevelObject {
   const kind = shape.gid ? 'tile' : SHAPES.find((name) => shape[name])
   const { text } = shape
   const own = readProperties(shape.properties, file)
-  const inherited = template?.properties.filter(({ name }) => !own.some((property) => property.name === name)) ?? []
+  const inherited =
+    template?.properties.filter(({ name }) => !own.some((property) => property.name === name)) ?? []
   const fields = {
     id,
     number: shape.id,
@@ -42,7 +60,10 @@ export function readObject(shape: ObjectShape, id: string, tile: number | undefi
       ? remember({
           path: shape.template,
           digest: template ? undefined : 'missing',
-          own: [...OVERRIDDEN.filter((key) => shape[key] !== undefined), ...own.map(({ name }) => `.${name}`)],
+          own: [
+            ...OVERRIDDEN.filter((key) => shape[key] !== undefined),
+            ...own.map(({ name }) => `.${name}`),
+          ],
         })
       : undefined,
   }
@@ -71,13 +92,25 @@ function writeText({ text, ...style }: NonNullable<LevelObject['text']>): Shape 
 function allFields(object: LevelObject, gid: number | undefined, { classKey }: Spelling): Shape {
   const { name, x, y, width, height, rotation, opacity, visible, shape, points = [], text } = object
   const form = shape === 'text' ? text && writeText(text) : shape.startsWith('poly') ? points : true
-  const fields = { name, [classKey ? 'class' : 'type']: object.class, gid, x, y, width, height, rotation, opacity, visible }
+  const fields = {
+    name,
+    [classKey ? 'class' : 'type']: object.class,
+    gid,
+    x,
+    y,
+    width,
+    height,
+    rotation,
+    opacity,
+    visible,
+  }
   return shape === 'rectangle' || shape === 'tile' ? fields : { ...fields, [shape]: form }
 }
 
 /** Whether an instance can say all that sets the object apart from its template. */
 export const fitsTemplate = (object: LevelObject, template: LevelObject): boolean =>
-  object.shape === template.shape && template.properties.every(({ name }) => object.properties.some((own) => own.name === name))
+  object.shape === template.shape &&
+  template.properties.every(({ name }) => object.properties.some((own) => own.name === name))
 
 export interface Instance {
   path: string
@@ -85,9 +118,16 @@ export interface Instance {
   template?: { object: LevelObject; gid: number | undefined }
 }
 
-export function writeObject(object: LevelObject, id: number, gid: number | undefined, spelling: Spelling, instance?: Instance): Shape {
+export function writeObject(
+  object: LevelObject,
+  id: number,
+  gid: number | undefined,
+  spelling: Spelling,
+  instance?: Instance,
+): Shape {
   const fields = Object.entries(allFields(object, gid, spelling))
-  const isUsual = (key: string, value: unknown) => isDefault(key, value) || (value === 0 && (key === 'width' || key === 'height'))
+  const isUsual = (key: string, value: unknown) =>
+    isDefault(key, value) || (value === 0 && (key === 'width' || key === 'height'))
   if (!instance) {
     const kept = fields.filter(([key, value]) => !isUsual(key, value) || (!spelling.xml && key !== 'opacity'))
     return { id, ...Object.fromEntries(kept), properties: writeProperties(object.properties, spelling) }
@@ -96,9 +136,19 @@ export function writeObject(object: LevelObject, id: number, gid: number | undef
   const { path, template } = instance
   const inherited = template && allFields(template.object, template.gid, spelling)
   const differs = ([key, value]: [string, unknown]) =>
-    key === 'x' || key === 'y' || own.includes(key) || (inherited ? !equalityDeep(inherited[key], value) : !isUsual(key, value))
+    key === 'x' ||
+    key === 'y' ||
+    own.includes(key) ||
+    (inherited ? !equalityDeep(inherited[key], value) : !isUsual(key, value))
   const properties = object.properties.filter(
-    (property) => own.includes(`.${property.name}`) || !template?.object.properties.some((other) => equalityDeep(other, property)),
+    (property) =>
+      own.includes(`.${property.name}`) ||
+      !template?.object.properties.some((other) => equalityDeep(other, property)),
   )
-  return { id, template: path, ...Object.fromEntries(fields.filter(differs)), properties: writeProperties(properties, spelling) }
+  return {
+    id,
+    template: path,
+    ...Object.fromEntries(fields.filter(differs)),
+    properties: writeProperties(properties, spelling),
+  }
 }

@@ -16,7 +16,9 @@ import { digestOf, numbering, writeTileset } from './write-tileset.ts'
 import { writeXml } from './write-xml.ts'
 
 export function* textOf(shape: Shape, style: Style): OutputFile['data'] {
-  for (const piece of style.dialect === 'xml' ? writeXml(shape, style.lastNewline) : writeJson(shape, style)) {
+  for (const piece of style.dialect === 'xml'
+    ? writeXml(shape, style.lastNewline)
+    : writeJson(shape, style)) {
     yield style.crlf && typeof piece === 'string' ? piece.replaceAll('\n', '\r\n') : piece
   }
 }
@@ -26,7 +28,9 @@ export async function placePictures(pictures: Picture[], output: Output, mapPath
   const places = new Map<Picture, string>()
   for (const picture of pictures) places.set(picture, await output.picture(picture))
   return (file: string) => (picture: Picture) =>
-    file === mapPath && places.get(picture) === output.resolve(picture.path) ? picture.path : pathFrom(file, places.get(picture)!)
+    file === mapPath && places.get(picture) === output.resolve(picture.path)
+      ? picture.path
+      : pathFrom(file, places.get(picture)!)
 }
 
 /** The tileset that is at a path from the map, if there is one. */
@@ -42,7 +46,13 @@ async function tilesetAt(path: string, writing: Writing): Promise<Tileset | unde
 }
 
 /** A map's entry for a tileset, without `firstgid`. An external one is referred to, rewritten or copied. */
-export async function placeTileset(tileset: Tileset, writing: Writing, output: Output, spelling: Spelling, external: boolean): Promise<Shape> {
+export async function placeTileset(
+  tileset: Tileset,
+  writing: Writing,
+  output: Output,
+  spelling: Spelling,
+  external: boolean,
+): Promise<Shape> {
   const { path, digest, raw, columns, ...memory } = recall(tileset)
   if (digest === 'missing') return { source: path }
   const ours = digestOf(tileset)
@@ -50,7 +60,8 @@ export async function placeTileset(tileset: Tileset, writing: Writing, output: O
   const related = there?.name === tileset.name
   // Changes that were made to the file since, by others, are left alone.
   if (there && (digestOf(there) === ours || (related && ours === digest))) return { source: path }
-  if (columns !== undefined && columns !== numbering(tileset).columns) output.notes.add(say('renumbered', { name: tileset.name }))
+  if (columns !== undefined && columns !== numbering(tileset).columns)
+    output.notes.add(say('renumbered', { name: tileset.name }))
   const namesFrom = await placePictures(picturesOf({ tilesets: [tileset], layers: [] }), output, writing.path)
   if (!external) return writeTileset(tileset, spelling, namesFrom(writing.path))
 
@@ -58,10 +69,19 @@ export async function placeTileset(tileset: Tileset, writing: Writing, output: O
   const xml = style.dialect === 'xml'
   const head = { type: 'tileset', version: raw?.version ?? '1.10', tiledversion: raw?.tiledversion }
   const textAt = (file: string) =>
-    textOf({ ...head, ...writeTileset(tileset, { ...spelling, xml, classKey: !!style.classKey }, namesFrom(file)) }, style)
+    textOf(
+      {
+        ...head,
+        ...writeTileset(tileset, { ...spelling, xml, classKey: !!style.classKey }, namesFrom(file)),
+      },
+      style,
+    )
   const inPlace = related && isInside(output.resolve(path!))
-  const isSame = (bytes: Uint8Array, file: string) => pictureHash(bytes) === pictureHash(bytesOf(textAt(file)))
-  const file = inPlace ? output.resolve(path!) : await output.beside(stemOf(path ?? '') || tileset.name, xml ? 'tsx' : 'tsj', isSame)
+  const isSame = (bytes: Uint8Array, file: string) =>
+    pictureHash(bytes) === pictureHash(bytesOf(textAt(file)))
+  const file = inPlace
+    ? output.resolve(path!)
+    : await output.beside(stemOf(path ?? '') || tileset.name, xml ? 'tsx' : 'tsj', isSame)
   output.add(file, textAt(file))
   return { source: inPlace ? path : pathFrom(writing.path, file) }
 }

@@ -7,7 +7,7 @@ import type { LevelObject } from '../../level/object.ts'
 import { flagsOf, tileCell, withoutFlags } from '../../level/tile-cell.ts'
 import { makeSheet, makeTileset, type Tileset } from '../../level/tileset.ts'
 import type { Imported, Reading } from '../format.ts'
-import { besideFile, Input } from '../input.ts'
+import { Input } from '../input.ts'
 import { stemOf } from '../output.ts'
 import { check } from '../text.ts'
 import { objectId, readAnnotations } from './annotations.ts'
@@ -16,19 +16,12 @@ import { rawOf, remember, UNLISTED, type Style } from './memory.ts'
 import { refuse } from './messages.ts'
 import { readObject } from './objects.ts'
 import { parseTiled } from './parse.ts'
+import { readTemplate } from './read-template.ts'
 import { readImage, readTileset } from './read-tileset.ts'
-import { layerShape, mapShape, readColour, templateShape, type LayerShape, type ObjectShape, type Shape } from './shape.ts'
+import { layerShape, mapShape, readColour, type LayerShape, type ObjectShape, type Shape } from './shape.ts'
 import { digestOf } from './write-tileset.ts'
 
 type Reference = Shape & { firstgid: number; source?: string }
-
-/** A template's object, and the tileset (by its path from the map) that its tile is in. */
-export function readTemplate(bytes: Uint8Array, path: string) {
-  const { tileset, object } = check(templateShape, parseTiled(bytes, path, 'template').shape, path)
-  const { gid } = object
-  const tile = gid && tileset?.source ? { path: besideFile(path, tileset.source), id: withoutFlags(gid) - tileset.firstgid, flags: flagsOf(gid) } : undefined
-  return { object: readObject({ ...object, id: undefined }, 'template', undefined, path), tile }
-}
 
 class MapReader {
   readonly cells = new CellGrid()
@@ -92,15 +85,21 @@ class MapReader {
 
   private readCells(shape: LayerShape, id: string): void {
     const { width = this.map.width, height = this.map.height, data, chunks } = shape
-    const blank = data === undefined || (this.map.infinite && (typeof data === 'string' ? data.trim() : data).length === 0)
+    const blank =
+      data === undefined ||
+      (this.map.infinite && (typeof data === 'string' ? data.trim() : data).length === 0)
     const known = new Uint32Array(1 << 16)
-    for (const { data: cells = [], ...rect } of blank ? chunks : [{ x: shape.x, y: shape.y, width, height, data }]) {
+    for (const { data: cells = [], ...rect } of blank
+      ? chunks
+      : [{ x: shape.x, y: shape.y, width, height, data }]) {
       enforce('side', Math.max(rect.width, rect.height))
       enforce('cells', (this.cellCount += rect.width * rect.height))
       const values = readGids(cells, rect.width * rect.height, shape)
       for (let i = 0; i < values.length; i++) {
         const gid = values[i]!
-        if (gid) values[i] = gid < known.length ? (known[gid] ||= this.cellOf(gid, shape.name)) : this.cellOf(gid, shape.name)
+        if (gid)
+          values[i] =
+            gid < known.length ? (known[gid] ||= this.cellOf(gid, shape.name)) : this.cellOf(gid, shape.name)
       }
       this.cells.writeRect(id, rect, values)
     }
@@ -119,7 +118,8 @@ class MapReader {
     const { object, tile } = bytes ? readTemplate(bytes, path) : {}
     if (object && tile) {
       let slot = this.references.findIndex(({ source }) => source && normalize(source) === tile.path)
-      if (slot < 0) slot = this.references.push({ firstgid: UNLISTED + this.references.length, source: tile.path }) - 1
+      if (slot < 0)
+        slot = this.references.push({ firstgid: UNLISTED + this.references.length, source: tile.path }) - 1
       object.tile = tileCell(slot, tile.id, tile.flags)
     }
     this.templates.set(path, object)
@@ -143,7 +143,7 @@ class MapReader {
       name: shape.name,
       visible: shape.visible,
       opacity: Math.max(0, Math.min(1, shape.opacity)),
-      tint: readColour(shape.tintcolor),
+      tint: shape.tintcolor?.startsWith('#') ? readColour(shape.tintcolor) : undefined,
       offsetX: shape.offsetx ?? (image ? shape.x : 0),
       offsetY: shape.offsety ?? (image ? shape.y : 0),
       parallaxX: shape.parallaxx,
@@ -157,7 +157,8 @@ class MapReader {
       source: remember({ raw: rawOf(raw) }),
     }
     const fields = check(layerFieldsSchema, given, file, at)
-    if (fields.type === 'group') return { ...fields, layers: await this.layers(shape.layers, `${at}.layers`, depth + 1) }
+    if (fields.type === 'group')
+      return { ...fields, layers: await this.layers(shape.layers, `${at}.layers`, depth + 1) }
     if (fields.type === 'tile') this.readCells(shape, fields.id)
     if (fields.type !== 'object') return fields
     const objects: LevelObject[] = []
@@ -170,13 +171,19 @@ export async function readMap(reading: Reading): Promise<Imported> {
   const { path, bytes } = reading
   const { shape, style } = parseTiled(bytes, path, 'map')
   const map = check(mapShape, shape, path)
-  if (!mapFieldsSchema.shape.orientation.safeParse(map.orientation).success) throw refuse('orientation', { name: map.orientation })
+  if (!mapFieldsSchema.shape.orientation.safeParse(map.orientation).success)
+    throw refuse('orientation', { name: map.orientation })
   if (!map.infinite) enforce('side', Math.max(map.width, map.height))
   enforce('tilesets', map.tilesets.length)
-  const reader = new MapReader(reading, map, map.tilesets.map((one, i) => ({ ...(shape.tilesets as Shape[])[i], ...one })))
+  const reader = new MapReader(
+    reading,
+    map,
+    map.tilesets.map((one, i) => ({ ...(shape.tilesets as Shape[])[i], ...one })),
+  )
   const layers = await reader.layers(map.layers, 'layers')
   const tilesets: Tileset[] = []
-  for (const [slot, reference] of reader.references.entries()) tilesets.push(await reader.tileset(reference, slot, style))
+  for (const [slot, reference] of reader.references.entries())
+    tilesets.push(await reader.tileset(reference, slot, style))
   const fields = {
     name: stemOf(path),
     orientation: map.orientation,
@@ -194,5 +201,7 @@ export async function readMap(reading: Reading): Promise<Imported> {
     ...readAnnotations(map, path),
     source: remember({ style, raw: rawOf(shape) }),
   }
-  return reader.input.finish(makeLevel({ ...check(mapFieldsSchema, fields, path), tilesets, layers, cells: reader.cells }))
+  return reader.input.finish(
+    makeLevel({ ...check(mapFieldsSchema, fields, path), tilesets, layers, cells: reader.cells }),
+  )
 }

@@ -18,7 +18,11 @@ const numberOr = (text: string) => (text.trim() === '' || Number.isNaN(Number(te
 function attributes(element: Element): Shape {
   const shape: Shape = {}
   for (const { name, value } of element.attributes) {
-    shape[name] = NUMBERS.has(name) ? numberOr(value) : FLAGS.has(name) ? value === '1' || value === 'true' : value
+    shape[name] = NUMBERS.has(name)
+      ? numberOr(value)
+      : FLAGS.has(name)
+        ? value === '1' || value === 'true'
+        : value
   }
   return shape
 }
@@ -26,7 +30,8 @@ function attributes(element: Element): Shape {
 function inner(element: Element, ...names: string[]): Element[] {
   const found: Element[] = []
   for (let node = element.firstChild; node; node = node.nextSibling) {
-    if (node.nodeType === 1 && (names.length === 0 || names.includes(node.nodeName))) found.push(node as Element)
+    if (node.nodeType === 1 && (names.length === 0 || names.includes(node.nodeName)))
+      found.push(node as Element)
   }
   return found
 }
@@ -37,7 +42,8 @@ const within = (element: Element, wrapper: string, name: string) =>
 function property(element: Element): Shape {
   const shape = attributes(element)
   if (shape.type === 'list') return { ...shape, value: inner(element, 'item').map(property) }
-  if (shape.type === 'class') return { ...shape, members: within(element, 'properties', 'property').map(property) }
+  if (shape.type === 'class')
+    return { ...shape, members: within(element, 'properties', 'property').map(property) }
   return { value: element.textContent, ...shape }
 }
 
@@ -48,9 +54,15 @@ function common(element: Element): Shape {
     const name = child.nodeName
     if (name === 'properties') shape.properties = inner(child, 'property').map(property)
     else if (['tileoffset', 'grid', 'transformations'].includes(name)) shape[name] = attributes(child)
-    else if (name === 'editorsettings') shape[name] = Object.fromEntries(inner(child).map((one) => [one.nodeName, attributes(one)]))
+    else if (name === 'editorsettings')
+      shape[name] = Object.fromEntries(inner(child).map((one) => [one.nodeName, attributes(one)]))
     else if (name === 'image') {
-      const { source: image, width: imagewidth, height: imageheight, trans: transparentcolor } = attributes(child)
+      const {
+        source: image,
+        width: imagewidth,
+        height: imageheight,
+        trans: transparentcolor,
+      } = attributes(child)
       const imagedata = inner(child, 'data')[0]?.textContent ?? undefined
       Object.assign(shape, { image, imagewidth, imageheight, transparentcolor, imagedata })
     }
@@ -86,14 +98,19 @@ const layers = (element: Element) => inner(element, ...Object.keys(LAYERS)).map(
 
 /** Before Tiled 1.5 it was one hexadecimal number, a digit a point. */
 const wangId = (text: string) =>
-  text.startsWith('0x') ? Array.from({ length: 8 }, (_, i) => (Number(text) >>> (4 * i)) & 15) : text.split(',').map(numberOr)
+  text.startsWith('0x')
+    ? Array.from({ length: 8 }, (_, i) => (Number(text) >>> (4 * i)) & 15)
+    : text.split(',').map(numberOr)
 
 const tileset = (element: Element): Shape => ({
   ...common(element),
   terrains: within(element, 'terraintypes', 'terrain').map(common),
   tiles: inner(element, 'tile').map((tile) => ({
     ...common(tile),
-    terrain: tile.getAttribute('terrain')?.split(',').map((index) => (index ? numberOr(index) : -1)),
+    terrain: tile
+      .getAttribute('terrain')
+      ?.split(',')
+      .map((index) => (index ? numberOr(index) : -1)),
     animation: within(tile, 'animation', 'frame').map(attributes),
     objectgroup: inner(tile, 'objectgroup').map(layer)[0],
   })),
@@ -102,7 +119,10 @@ const tileset = (element: Element): Shape => ({
     colors: inner(set, 'wangcolor').map(common),
     edgecolors: inner(set, 'wangedgecolor').map(common),
     cornercolors: inner(set, 'wangcornercolor').map(common),
-    wangtiles: inner(set, 'wangtile').map((tile) => ({ ...attributes(tile), wangid: wangId(tile.getAttribute('wangid') ?? '') })),
+    wangtiles: inner(set, 'wangtile').map((tile) => ({
+      ...attributes(tile),
+      wangid: wangId(tile.getAttribute('wangid') ?? ''),
+    })),
   })),
 })
 

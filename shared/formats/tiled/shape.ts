@@ -9,7 +9,10 @@ const colour = optional(z.string().check(z.regex(/^(#?([0-9a-f]{2}){3,4})?$/i)))
 
 export const propertyShape = z.object({
   name: text,
-  type: z._default(z.enum(['string', 'int', 'float', 'bool', 'color', 'file', 'object', 'class', 'list']), 'string'),
+  type: z._default(
+    z.enum(['string', 'int', 'float', 'bool', 'color', 'file', 'object', 'class', 'list']),
+    'string',
+  ),
   propertytype: optional(z.string()),
   value: optional(z.unknown()),
   /** XML gives each member of a class its type, and JSON does not. */
@@ -71,7 +74,9 @@ const image = {
   transparentcolor: colour,
 }
 
-const data = optional(z.custom<string | unknown[]>((value) => typeof value === 'string' || Array.isArray(value)))
+const data = optional(
+  z.custom<string | unknown[]>((value) => typeof value === 'string' || Array.isArray(value)),
+)
 
 export const layerShape = z.object({
   type: z.enum(['tilelayer', 'objectgroup', 'imagelayer', 'group']),
@@ -102,7 +107,13 @@ export const layerShape = z.object({
   ...annotated,
 })
 
-const terrain = z.object({ name: text, color: colour, tile: number(-1), probability: number(1), ...annotated })
+const terrain = z.object({
+  name: text,
+  color: colour,
+  tile: number(-1),
+  probability: number(1),
+  ...annotated,
+})
 
 export const tilesetShape = z.object({
   name: text,
@@ -149,7 +160,10 @@ export const tilesetShape = z.object({
   ...annotated,
 })
 
-export const referenceShape = z.looseObject({ firstgid: z.int().check(z.gte(1)), source: optional(z.string()) })
+export const referenceShape = z.looseObject({
+  firstgid: z.int().check(z.gte(1)),
+  source: optional(z.string()),
+})
 
 export const templateShape = z.object({ tileset: optional(referenceShape), object: objectShape })
 

@@ -19,13 +19,15 @@ function* rows(cells: GidRows, between: string, spaced: boolean): Pieces {
   yield ']'
 }
 
-const escapeLetter = (letter: string) => (letter === '/' ? '\\/' : `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`)
+const escapeLetter = (letter: string) =>
+  letter === '/' ? '\\/' : `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`
 
 /** Tiled's own layout, spaces at the ends of lines included. */
 function* asTiled(value: unknown, depth: number, oneLine: boolean): Pieces {
   const indent = '    '.repeat(depth)
   if (value instanceof GidRows) return yield* rows(value, oneLine ? ', ' : `,\n${indent}`, true)
-  if (typeof value !== 'object' || value === null) return yield JSON.stringify(value).replace(/[/\u0080-\uffff]/g, escapeLetter)
+  if (typeof value !== 'object' || value === null)
+    return yield JSON.stringify(value).replace(/[/\u0080-\uffff]/g, escapeLetter)
   if (Array.isArray(value)) {
     yield '['
     for (const [i, item] of value.entries()) {

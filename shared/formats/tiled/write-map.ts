@@ -19,7 +19,7 @@ import { GidRows, packGids } from './cell-data.ts'
 import { recall, spell, UNLISTED, type Style } from './memory.ts'
 import { fitsTemplate, writeObject, type Instance } from './objects.ts'
 import { placePictures, placeTileset, textOf } from './place-tileset.ts'
-import { readTemplate } from './read-map.ts'
+import { readTemplate } from './read-template.ts'
 import { writeColour, type Shape } from './shape.ts'
 import { imageFields, numbering } from './write-tileset.ts'
 
@@ -57,7 +57,8 @@ class MapWriter {
     this.style = style && this.sameDialect ? style : { dialect, classKey: style?.classKey }
     this.layerNumbers = numbersFor(allLayers(level), level.nextNumbers?.layer)
     this.objectNumbers = numbersFor(allObjects(level), level.nextNumbers?.object)
-    const numberOf = (id: string) => this.objectNumbers.numbers.get(id) ?? Number(/^o(\d+)$/.exec(id)?.[1] ?? 0)
+    const numberOf = (id: string) =>
+      this.objectNumbers.numbers.get(id) ?? Number(/^o(\d+)$/.exec(id)?.[1] ?? 0)
     this.spelling = { xml: dialect === 'xml', classKey: !!this.style.classKey, numberOf }
   }
 
@@ -66,7 +67,11 @@ class MapWriter {
     const { raw } = recall(level)
     const tilesets = await this.tilesets()
     await this.findTemplates()
-    const namesFrom = await placePictures(picturesOf({ tilesets: [], layers: level.layers }), output, writing.path)
+    const namesFrom = await placePictures(
+      picturesOf({ tilesets: [], layers: level.layers }),
+      output,
+      writing.path,
+    )
     this.pictureName = namesFrom(writing.path)
     const staggered = level.orientation === 'staggered' || level.orientation === 'hexagonal'
     const layers = this.layers(level.layers)
@@ -109,32 +114,45 @@ class MapWriter {
   }
 
   private async tilesets(): Promise<Shape[]> {
-    const { tilesets: wanted = this.sameDialect || this.spelling.xml ? 'kept' : 'embedded' } = this.writing.options
-    if (!['kept', 'embedded', 'external'].includes(wanted)) throw refuse('bad-option', { option: 'tilesets', expected: 'embedded | external' })
+    const { tilesets: wanted = this.sameDialect || this.spelling.xml ? 'kept' : 'embedded' } =
+      this.writing.options
+    if (!['kept', 'embedded', 'external'].includes(wanted))
+      throw refuse('bad-option', { option: 'tilesets', expected: 'embedded | external' })
     const entries: Shape[] = []
     let free = 1
     for (const tileset of this.level.tilesets) {
       const memory = recall(tileset)
       const { idOf, span } = numbering(tileset)
       const missing = memory.digest === 'missing'
-      const firstgid = memory.firstgid && memory.firstgid < UNLISTED && (memory.firstgid >= free || missing) ? memory.firstgid : free
-      const nextKnown = this.level.tilesets.map(recall).find((other) => (other.firstgid ?? 0) > firstgid)?.firstgid
+      const firstgid =
+        memory.firstgid && memory.firstgid < UNLISTED && (memory.firstgid >= free || missing)
+          ? memory.firstgid
+          : free
+      const nextKnown = this.level.tilesets
+        .map(recall)
+        .find((other) => (other.firstgid ?? 0) > firstgid)?.firstgid
       free = missing && nextKnown ? Math.min(nextKnown, firstgid + span) : firstgid + Math.max(1, span)
       this.slots.set(tileset.slot, { firstgid, idOf })
       const external = wanted === 'kept' ? memory.path !== undefined : wanted === 'external'
-      entries.push({ firstgid, ...(await placeTileset(tileset, this.writing, this.output, this.spelling, external)) })
+      entries.push({
+        firstgid,
+        ...(await placeTileset(tileset, this.writing, this.output, this.spelling, external)),
+      })
     }
     return entries
   }
 
   /** An object stays an instance only where its template is in place. */
   private async findTemplates(): Promise<void> {
-    for (const path of new Set(allObjects(this.level).map((object) => object.source && recall(object).path))) {
+    for (const path of new Set(
+      allObjects(this.level).map((object) => object.source && recall(object).path),
+    )) {
       const bytes = path && (await this.writing.files.read(this.output.resolve(path)))
       if (!path || !bytes) continue
       try {
         const { object, tile } = readTemplate(bytes, path)
-        const tileset = tile && this.level.tilesets.find((one) => normalize(recall(one).path ?? '') === tile.path)
+        const tileset =
+          tile && this.level.tilesets.find((one) => normalize(recall(one).path ?? '') === tile.path)
         const gid = tileset && ((this.slots.get(tileset.slot)!.firstgid + tile.id) | tile.flags) >>> 0
         this.templates.set(path, { path, template: { object, gid } })
       } catch (error) {
@@ -165,14 +183,18 @@ class MapWriter {
   /** The rectangles of an infinite layer that hold something, in Tiled's order. */
   private chunksOf(layer: string): Rect[] {
     const { cells } = this.level
-    const { width, height } = settingsSchema.safeParse(recall(this.level).raw?.editorsettings).data?.chunksize ?? { width: 16, height: 16 }
+    const { width, height } = settingsSchema.safeParse(recall(this.level).raw?.editorsettings).data
+      ?.chunksize ?? { width: 16, height: 16 }
     const rects = new Map<string, Rect>()
     for (const ours of Array.from(cells.keys(layer), chunkRect)) {
       for (let y = Math.floor(ours.y / height) * height; y < ours.y + ours.height; y += height) {
-        for (let x = Math.floor(ours.x / width) * width; x < ours.x + ours.width; x += width) rects.set(`${x} ${y}`, { x, y, width, height })
+        for (let x = Math.floor(ours.x / width) * width; x < ours.x + ours.width; x += width)
+          rects.set(`${x} ${y}`, { x, y, width, height })
       }
     }
-    return [...rects.values()].filter((rect) => readRect(cells, layer, rect).some(Boolean)).sort((a, b) => a.y - b.y || a.x - b.x)
+    return [...rects.values()]
+      .filter((rect) => readRect(cells, layer, rect).some(Boolean))
+      .sort((a, b) => a.y - b.y || a.x - b.x)
   }
 
   private cells(layer: TileLayer): Shape {
@@ -200,17 +222,31 @@ class MapWriter {
       function* rows() {
         for (const row of eachRow(level.cells, layer.id, rect)) yield toGids(row)
       }
-      return compression === undefined ? new GidRows(rows) : packGids(rows(), rect.width * rect.height, compression)
+      return compression === undefined
+        ? new GidRows(rows)
+        : packGids(rows(), rect.width * rect.height, compression)
     }
     // Rows are read after the notes have been handed over, so look for strays now.
-    for (const key of plain ? level.cells.keys(layer.id) : []) toGids(level.cells.chunk(layer.id, key)!.slice())
+    for (const key of plain ? level.cells.keys(layer.id) : [])
+      toGids(level.cells.chunk(layer.id, key)!.slice())
     const head = { encoding: plain ? (spelling.xml ? kind : raw?.encoding) : 'base64', compression }
-    if (level.bounds) return { ...this.size, ...head, data: data(level.bounds), startx: undefined, starty: undefined }
+    if (level.bounds)
+      return { ...this.size, ...head, data: data(level.bounds), startx: undefined, starty: undefined }
     const rects = this.chunksOf(layer.id)
-    const { x: startx = 0, y: starty = 0, ...size } = rects.reduce<Rect | undefined>(union, undefined) ?? { width: 0, height: 0 }
+    const {
+      x: startx = 0,
+      y: starty = 0,
+      ...size
+    } = rects.reduce<Rect | undefined>(union, undefined) ?? { width: 0, height: 0 }
     const { width = this.size.width, height = this.size.height } = raw ?? {}
-    const covers = raw?.startx === startx && raw.starty === starty && size.width <= Number(width) && size.height <= Number(height)
-    const box = spelling.xml ? { width, height, startx: undefined, starty: undefined } : { ...(covers ? { width, height } : size), startx, starty }
+    const covers =
+      raw?.startx === startx &&
+      raw.starty === starty &&
+      size.width <= Number(width) &&
+      size.height <= Number(height)
+    const box = spelling.xml
+      ? { width, height, startx: undefined, starty: undefined }
+      : { ...(covers ? { width, height } : size), startx, starty }
     return { ...box, ...head, chunks: rects.map((rect) => ({ ...rect, data: data(rect) })) }
   }
 
@@ -240,13 +276,22 @@ class MapWriter {
         offsety: layer.offsetY,
         parallaxx: layer.parallaxX,
         parallaxy: layer.parallaxY,
-        ...(layer.type === 'image' && { repeatx: layer.repeatX, repeaty: layer.repeatY, ...imageFields(layer.picture, this.pictureName) }),
+        ...(layer.type === 'image' && {
+          repeatx: layer.repeatX,
+          repeaty: layer.repeatY,
+          ...imageFields(layer.picture, this.pictureName),
+        }),
         ...(layer.type === 'image' && !layer.picture && !spelling.xml && { image: '' }),
-        ...(layer.type === 'object' && { objects: layer.objects.map((object) => this.object(object, layer.name)) }),
+        ...(layer.type === 'object' && {
+          objects: layer.objects.map((object) => this.object(object, layer.name)),
+        }),
         ...(layer.type === 'group' && { layers: this.layers(layer.layers) }),
         properties: writeProperties(layer.properties, spelling),
       }
-      const always = [...(spelling.xml ? [] : ['name', 'visible', 'opacity', 'draworder']), ...(moved ? ['offsetx', 'offsety'] : [])]
+      const always = [
+        ...(spelling.xml ? [] : ['name', 'visible', 'opacity', 'draworder']),
+        ...(moved ? ['offsetx', 'offsety'] : []),
+      ]
       return [spell(fields, raw, this.sameDialect, always)]
     })
   }

@@ -26,7 +26,11 @@ export const imageFields = (picture: Picture | undefined, path: (picture: Pictur
   imageheight: picture?.height || undefined,
 })
 
-export function writeTileset(tileset: Tileset, spelling: Spelling, path: (picture: Picture) => string): Shape {
+export function writeTileset(
+  tileset: Tileset,
+  spelling: Spelling,
+  path: (picture: Picture) => string,
+): Shape {
   const { idOf, columns, count } = numbering(tileset)
   const { sheet, offsetX: x, offsetY: y } = tileset
   const { raw, style } = recall(tileset)
@@ -36,7 +40,11 @@ export function writeTileset(tileset: Tileset, spelling: Spelling, path: (pictur
   const icon = (tile: number | undefined) => (tile === undefined ? -1 : (idOf(tile) ?? -1))
   const tiles = renumbered(tileset.tiles).map(({ id, crop, picture, collision, ...tile }) => ({
     id,
-    ...spell({ [spelling.classKey ? 'class' : 'type']: tile.class, probability: tile.probability }, undefined, false),
+    ...spell(
+      { [spelling.classKey ? 'class' : 'type']: tile.class, probability: tile.probability },
+      undefined,
+      false,
+    ),
     ...crop,
     ...imageFields(picture, path),
     properties: writeProperties(tile.properties, spelling),
@@ -46,7 +54,9 @@ export function writeTileset(tileset: Tileset, spelling: Spelling, path: (pictur
       ...(!spelling.xml && { name: '', opacity: 1, visible: true, x: 0, y: 0 }),
       objects: collision.map((object, i) => writeObject(object, object.number ?? i + 1, undefined, spelling)),
     },
-    animation: some(tile.animation.map((frame) => ({ tileid: idOf(frame.tile) ?? id, duration: frame.milliseconds }))),
+    animation: some(
+      tile.animation.map((frame) => ({ tileid: idOf(frame.tile) ?? id, duration: frame.milliseconds })),
+    ),
   }))
   const wangsets = tileset.wangSets.map((set) => ({
     name: set.name,

@@ -20,8 +20,14 @@ export function collisionOutlines(level: Level, cell: number, { x, y }: Point): 
   const box = tileBox(level, cell, { rect, tileset: tileset! }, origin.x, origin.y + geometry.height)
   return shapes.map((shape) =>
     shapeOf(FLAT, shape).outline.map((at) => {
-      const [u, v] = cell & FLIP_DIAGONAL ? [at.y / rect.height, at.x / rect.width] : [at.x / rect.width, at.y / rect.height]
-      return { x: box.x + (cell & FLIP_X ? 1 - u : u) * box.width, y: box.y + (cell & FLIP_Y ? 1 - v : v) * box.height }
+      const [u, v] =
+        cell & FLIP_DIAGONAL
+          ? [at.y / rect.height, at.x / rect.width]
+          : [at.x / rect.width, at.y / rect.height]
+      return {
+        x: box.x + (cell & FLIP_X ? 1 - u : u) * box.width,
+        y: box.y + (cell & FLIP_Y ? 1 - v : v) * box.height,
+      }
     }),
   )
 }

@@ -15,7 +15,11 @@ import type { MakeLevel, TemplateRequest } from '../kit.ts'
 import { starterTileset } from '../starter.ts'
 
 const [GRASS, WATER, PATH] = [1, 2, 3]
-const corners = (x: number, y: number, right: number, bottom: number) => [{ x, y }, { x: right, y: bottom }] as const
+const corners = (x: number, y: number, right: number, bottom: number) =>
+  [
+    { x, y },
+    { x: right, y: bottom },
+  ] as const
 
 /** Both square starter sheets have water on grass in their first 4×4 block, and a path in their second. */
 const groundSet = (sheet: Sheet, ...moreGrass: number[]) =>
@@ -61,7 +65,11 @@ class Scene {
   }
 
   /** Puts a block of the sheet at each of some places, given as x, y, x, y… */
-  put(layer: string, { x, y, width = 1, height = 1 }: Pick<Rect, 'x' | 'y'> & Partial<Rect>, ...places: number[]): void {
+  put(
+    layer: string,
+    { x, y, width = 1, height = 1 }: Pick<Rect, 'x' | 'y'> & Partial<Rect>,
+    ...places: number[]
+  ): void {
     const values = Array.from({ length: width * height }, (_, i) =>
       tileCell(0, tileIdAt(this.tileset.sheet!, x + (i % width), y + Math.floor(i / width))!),
     )
@@ -81,7 +89,10 @@ const boundsFor = ({ cols, rows }: TemplateRequest, width: number, height: numbe
 async function village(name: string, bounds: Rect | null, platform: Platform) {
   const { pictures, sheet, tileset } = await starterTileset(platform, 'tilesets/topdown.png', 16)
   const fences = tilesOfLayout(terrainLayouts.edges, sheet, { x: 8, y: 0 })
-  const ripple = makeTile({ ...solid(14), animation: [14, 56, 57, 58].map((tile) => ({ tile, milliseconds: 350 })) })
+  const ripple = makeTile({
+    ...solid(14),
+    animation: [14, 56, 57, 58].map((tile) => ({ tile, milliseconds: 350 })),
+  })
   const blocks = [...fences.map(({ id }) => id), 60, 61, 62, 63, 64, 65, 70, 72, 73, 74, 75, 76, 77, 78, 79]
   const scene = new Scene(
     {
@@ -89,15 +100,38 @@ async function village(name: string, bounds: Rect | null, platform: Platform) {
       tiles: [ripple, ...blocks.map(solid)].sort((a, b) => a.id - b.id),
       wangSets: [
         groundSet(sheet, 54, 55),
-        makeWangSet({ id: 'fence', name: 'Fence', type: 'edge', terrains: [{ name: 'Fence', colour: '#b07a45' }], tiles: fences }),
+        makeWangSet({
+          id: 'fence',
+          name: 'Fence',
+          type: 'edge',
+          terrains: [{ name: 'Fence', colour: '#b07a45' }],
+          tiles: fences,
+        }),
       ],
     },
     { name, bounds },
   )
   scene.terrain('ground', 0, GRASS, rectangle(...corners(0, 0, 29, 19), true))
-  scene.terrain('ground', 0, WATER, ellipse(...corners(19, 13, 26, 17), true).plus(ellipse(...corners(23, 12, 27, 15), true)))
-  scene.terrain('ground', 0, PATH, Area.of([{ x: 1, y: 9, length: 28 }]).plus(rectangle(...corners(6, 7, 6, 8), true)).plus(rectangle(...corners(14, 6, 14, 18), true)))
-  scene.terrain('scenery', 1, 1, rectangle(...corners(3, 12, 10, 17), false).minus(Area.of([{ x: 6, y: 12, length: 2 }])))
+  scene.terrain(
+    'ground',
+    0,
+    WATER,
+    ellipse(...corners(19, 13, 26, 17), true).plus(ellipse(...corners(23, 12, 27, 15), true)),
+  )
+  scene.terrain(
+    'ground',
+    0,
+    PATH,
+    Area.of([{ x: 1, y: 9, length: 28 }])
+      .plus(rectangle(...corners(6, 7, 6, 8), true))
+      .plus(rectangle(...corners(14, 6, 14, 18), true)),
+  )
+  scene.terrain(
+    'scenery',
+    1,
+    1,
+    rectangle(...corners(3, 12, 10, 17), false).minus(Area.of([{ x: 6, y: 12, length: 2 }])),
+  )
   scene.put('scenery', { x: 0, y: 4, width: 3, height: 3 }, 5, 4, 13, 3)
   scene.put('scenery', { x: 3, y: 4, width: 2, height: 2 }, 1, 1, 9, 1, 19, 4, 22, 1, 26, 5, 16, 16, 0, 14)
   scene.put('scenery', { x: 5, y: 4, height: 2 }, 3, 2, 18, 1, 25, 1, 27, 2, 28, 0, 23, 5, 1, 5, 11, 17)
@@ -119,17 +153,33 @@ async function village(name: string, bounds: Rect | null, platform: Platform) {
 export const topdown: MakeLevel = (request, platform) =>
   village(request.name ?? 'Top-down map', boundsFor(request, 30, 20), platform)
 
-export const infinite: MakeLevel = (request, platform) => village(request.name ?? 'Infinite map', null, platform)
+export const infinite: MakeLevel = (request, platform) =>
+  village(request.name ?? 'Infinite map', null, platform)
 
 export const isometric: MakeLevel = async (request, platform) => {
   const { pictures, sheet, tileset } = await starterTileset(platform, 'tilesets/isometric.png', 32)
   const scene = new Scene(
-    { ...tileset, tiles: [10, 35, 36, 37, 38, 40, 41, 43, 45, 46].map(solid), wangSets: [groundSet(sheet, 32)] },
-    { name: request.name ?? 'Isometric map', orientation: 'isometric', tileWidth: 32, tileHeight: 16, bounds: boundsFor(request, 16, 16) },
+    {
+      ...tileset,
+      tiles: [10, 35, 36, 37, 38, 40, 41, 43, 45, 46].map(solid),
+      wangSets: [groundSet(sheet, 32)],
+    },
+    {
+      name: request.name ?? 'Isometric map',
+      orientation: 'isometric',
+      tileWidth: 32,
+      tileHeight: 16,
+      bounds: boundsFor(request, 16, 16),
+    },
   )
   scene.terrain('ground', 0, GRASS, rectangle(...corners(0, 0, 15, 15), true))
   scene.terrain('ground', 0, WATER, ellipse(...corners(10, 11, 14, 14), true))
-  scene.terrain('ground', 0, PATH, rectangle(...corners(4, 6, 4, 14), true).plus(rectangle(...corners(4, 8, 14, 8), true)))
+  scene.terrain(
+    'ground',
+    0,
+    PATH,
+    rectangle(...corners(4, 6, 4, 14), true).plus(rectangle(...corners(4, 8, 14, 8), true)),
+  )
   scene.put('ground', { x: 1, y: 4 }, 3, 3, 4, 3, 5, 3, 3, 4, 4, 4, 5, 4, 4, 5)
   scene.put('scenery', { x: 3, y: 4 }, 2, 2, 6, 2, 2, 5, 6, 5)
   scene.put('scenery', { x: 4, y: 4 }, 3, 2, 4, 2, 5, 2, 2, 3, 2, 4, 6, 3, 6, 4)
@@ -144,11 +194,22 @@ export const hex: MakeLevel = async (request, platform) => {
   const { pictures, tileset } = await starterTileset(platform, 'tilesets/hex.png', 28, 32)
   const scene = new Scene(
     { ...tileset, tiles: [1, 4, 9].map(solid) },
-    { name: request.name ?? 'Hexagonal map', orientation: 'hexagonal', tileWidth: 28, tileHeight: 32, hexSide: 16, bounds: boundsFor(request, 18, 14) },
+    {
+      name: request.name ?? 'Hexagonal map',
+      orientation: 'hexagonal',
+      tileWidth: 28,
+      tileHeight: 32,
+      hexSide: 16,
+      bounds: boundsFor(request, 18, 14),
+    },
   )
   const island = `999999911199999999 999111122111119999 991122003300211999 911203334430021199 912003448443002119
     112055484453300219 120005544500060219 120677050000772119 112077003330002199 911200033330021199
     991120003306211999 999112200022119129 999911122211199119 999999111119999999`
-  island.split(/\s+/).forEach((row, y) => row.split('').forEach((id, x) => scene.cells.set('ground', x, y, tileCell(0, Number(id)))))
+  island
+    .split(/\s+/)
+    .forEach((row, y) =>
+      row.split('').forEach((id, x) => scene.cells.set('ground', x, y, tileCell(0, Number(id)))),
+    )
   return { level: scene.level, pictures }
 }

@@ -55,7 +55,9 @@ export class Ground {
     const level = this.level()
     const { x, y } = geometryOf(level).cellAt(at.x, at.y)
     const obstacles = this.world.live.get(chunkKeyAt(x, y))
-    const outside = level.bounds ? !contains(level.bounds, x, y) : Math.max(Math.abs(x), Math.abs(y)) >= limits.coordinate
+    const outside = level.bounds
+      ? !contains(level.bounds, x, y)
+      : Math.max(Math.abs(x), Math.abs(y)) >= limits.coordinate
     if (outside || !obstacles || obstacles.cells[indexInChunk(x, y)]) return true
     return obstacles.shapes.some(({ box, outline }) => contains(box, at.x, at.y) && encloses(outline, at))
   }
@@ -63,8 +65,14 @@ export class Ground {
   /** As far along a step as is free, sliding along walls. Someone who is inside a wall can walk out of it. */
   walk(from: Point, by: Point): Point {
     const reach = geometryOf(this.level()).height * 0.2
-    const touches = ({ x, y }: Point) => [-reach, reach].some((dx) => [-reach / 2, reach / 2].some((dy) => this.blocks({ x: x + dx, y: y + dy })))
-    const tries = [by, { x: by.x, y: 0 }, { x: 0, y: by.y }].map(({ x, y }) => ({ x: from.x + x, y: from.y + y }))
+    const touches = ({ x, y }: Point) =>
+      [-reach, reach].some((dx) =>
+        [-reach / 2, reach / 2].some((dy) => this.blocks({ x: x + dx, y: y + dy })),
+      )
+    const tries = [by, { x: by.x, y: 0 }, { x: 0, y: by.y }].map(({ x, y }) => ({
+      x: from.x + x,
+      y: from.y + y,
+    }))
     return tries.find((to) => !touches(to) || touches(from)) ?? from
   }
 
@@ -74,13 +82,21 @@ export class Ground {
     const geometry = geometryOf(level)
     const spawn = allObjects(level).find((object) => object.class === 'spawn')
     const box = spawn && shapeOf(level, spawn).box
-    const wanted = box && (level.bounds ?? Math.hypot(box.x - near.x, box.y - near.y) < geometry.width * 64) ? { x: box.x + box.width / 2, y: box.y + box.height / 2 } : near
+    const wanted =
+      box && (level.bounds ?? Math.hypot(box.x - near.x, box.y - near.y) < geometry.width * 64)
+        ? { x: box.x + box.width / 2, y: box.y + box.height / 2 }
+        : near
     const { bounds } = level
     const found = geometry.cellAt(wanted.x, wanted.y)
-    const cell = bounds && !contains(bounds, found.x, found.y) ? { x: bounds.x + (bounds.width >> 1), y: bounds.y + (bounds.height >> 1) } : found
+    const cell =
+      bounds && !contains(bounds, found.x, found.y)
+        ? { x: bounds.x + (bounds.width >> 1), y: bounds.y + (bounds.height >> 1) }
+        : found
     this.world.tick([cell], this.settings())
     const places: Point[] = []
-    geometry.inDrawOrder(grow({ ...cell, width: 1, height: 1 }, 24), (x, y) => places.push(centreOf(geometry, { x, y })))
+    geometry.inDrawOrder(grow({ ...cell, width: 1, height: 1 }, 24), (x, y) =>
+      places.push(centreOf(geometry, { x, y })),
+    )
     const centre = centreOf(geometry, cell)
     const far = ({ x, y }: Point) => Math.hypot(x - centre.x, y - centre.y)
     return places.sort((a, b) => far(a) - far(b)).find((place) => !this.blocks(place)) ?? centre
@@ -95,15 +111,19 @@ export class Ground {
     shapes.length = 0
     for (const { id, type } of cellLayers(level)) {
       level.cells.chunk(id, key)?.forEach((cell, i) => {
-        const tileset = cell && type === 'tile' && blocks === 'property' ? tilesetAt(level, slotOf(cell)) : undefined
+        const tileset =
+          cell && type === 'tile' && blocks === 'property' ? tilesetAt(level, slotOf(cell)) : undefined
         const tile = tileset && tileOf(tileset, tileIdOf(cell))
         if ((cell && blocks === 'layer' && id === name) || (tile && propertyValue(tile, name))) cells[i] = 1
-        if (blocks === 'shapes' && type === 'tile') collisionOutlines(level, cell, { x: rect.x + (i & 31), y: rect.y + (i >> 5) }).forEach(add)
+        if (blocks === 'shapes' && type === 'tile')
+          collisionOutlines(level, cell, { x: rect.x + (i & 31), y: rect.y + (i >> 5) }).forEach(add)
       })
     }
     const pixels = geometryOf(level).pixelRect(rect)
     for (const layer of allLayers(level)) {
-      for (const object of layer.type === 'object' && (blocks === 'class' || layer.id === name) ? layer.objects : []) {
+      for (const object of layer.type === 'object' && (blocks === 'class' || layer.id === name)
+        ? layer.objects
+        : []) {
         const { outline, box } = shapeOf(level, object)
         if ((blocks === 'layer' || object.class === name) && intersect(box, pixels)) add(outline)
       }

@@ -24,13 +24,19 @@ export class World<Resource> {
     const centres = players.map(({ x, y }) => ({ x: x >> 5, y: y >> 5 }))
     for (const [key, resource] of this.live) {
       const { x, y } = chunkPosition(key)
-      if (centres.some((centre) => Math.max(Math.abs(centre.x - x), Math.abs(centre.y - y)) <= Math.max(load, unload))) continue
+      if (
+        centres.some(
+          (centre) => Math.max(Math.abs(centre.x - x), Math.abs(centre.y - y)) <= Math.max(load, unload),
+        )
+      )
+        continue
       this.live.delete(key)
       this.pool.push(resource)
     }
     for (const centre of centres) {
       for (let y = centre.y - load; y <= centre.y + load; y++) {
-        for (let x = centre.x - load; x <= centre.x + load; x++) if (!this.live.has(chunkKey(x, y))) this.load(chunkKey(x, y))
+        for (let x = centre.x - load; x <= centre.x + load; x++)
+          if (!this.live.has(chunkKey(x, y))) this.load(chunkKey(x, y))
       }
     }
   }

@@ -15,7 +15,9 @@ export interface Position {
   passed: boolean
 }
 
-const DIRECTIONS = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx) => [dx, dy] as const)).filter(([x, y]) => x || y)
+const DIRECTIONS = [-1, 0, 1]
+  .flatMap((dy) => [-1, 0, 1].map((dx) => [dx, dy] as const))
+  .filter(([x, y]) => x || y)
 
 export const opponent = (side: Side): Side => (side === BLACK ? WHITE : BLACK)
 
@@ -47,7 +49,8 @@ function withTurn(board: Board, next: Side): Position {
   return { width: board.width, squares: board.squares, turn, passed: turn === opponent(next) }
 }
 
-export const start = (rows: number[][]): Position => withTurn({ width: rows[0]?.length ?? 0, squares: rows.flat() }, BLACK)
+export const start = (rows: number[][]): Position =>
+  withTurn({ width: rows[0]?.length ?? 0, squares: rows.flat() }, BLACK)
 
 /** Undefined for an illegal move. */
 export function move(position: Position, square: number): Position | undefined {
@@ -74,7 +77,10 @@ export interface Move {
 }
 
 /** Of moves sent at once, the first in the list counts. Everyone with the same list sees the same game. */
-export function replay(rows: number[][], moves: readonly Move[]): { positions: Position[]; played: number[] } {
+export function replay(
+  rows: number[][],
+  moves: readonly Move[],
+): { positions: Position[]; played: number[] } {
   const positions = [start(rows)]
   const played: number[] = []
   for (const { after, square } of moves) {

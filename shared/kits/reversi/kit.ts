@@ -20,7 +20,10 @@ function check(level: Level): Problem[] {
   const rows = rowsOf(level)
   const sized = fits(rows.length) && fits(rows[0]!.length)
   const { x = 0, y = 0 } = level.bounds ?? {}
-  const unknown = cellsWhere(rows, (code) => code < EMPTY || code > BLOCKED).map((at) => ({ x: at.x + x, y: at.y + y }))
+  const unknown = cellsWhere(rows, (code) => code < EMPTY || code > BLOCKED).map((at) => ({
+    x: at.x + x,
+    y: at.y + y,
+  }))
   const error = (code: Parameters<typeof say>[0], fails: boolean, cells: Point[] = []): Problem[] =>
     fails ? [{ ...say(code), severity: 'error', cells }] : []
   return [

@@ -7,7 +7,10 @@ import type { Kit } from '../kit.ts'
 import { FIELDS, type Field } from './fields.ts'
 
 const { say } = messages({
-  'no-field': { en: 'A strategy map needs a value layer named {field}.', zh: '战略地图需要名为 {field} 的数值图层。' },
+  'no-field': {
+    en: 'A strategy map needs a value layer named {field}.',
+    zh: '战略地图需要名为 {field} 的数值图层。',
+  },
   'bad-version': {
     en: 'The map property mapVersion must be a whole number from 0 to 65535.',
     zh: '地图属性 mapVersion 必须是 0 到 65535 的整数。',

@@ -43,7 +43,14 @@ export interface StrategyMap {
   values: Partial<Record<Field, Int32Array>>
 }
 
-export function strategyLevel({ name, width, height, mapVersion = 1, mapId = 1, values }: StrategyMap): Level {
+export function strategyLevel({
+  name,
+  width,
+  height,
+  mapVersion = 1,
+  mapId = 1,
+  values,
+}: StrategyMap): Level {
   const cells = new CellGrid()
   const bounds = { x: 0, y: 0, width, height }
   const level = makeLevel({
@@ -66,7 +73,8 @@ export function strategyLevel({ name, width, height, mapVersion = 1, mapId = 1, 
         name: field,
         visible: field === 'blockType' || field === 'regionId',
         range: rangeOf(field),
-        legend: legends[field]?.map(([name, colour], value) => ({ value, name, colour })) ??
+        legend:
+          legends[field]?.map(([name, colour], value) => ({ value, name, colour })) ??
           (field === 'regionId' ? [{ value: -1, name: 'None', colour: '#00000000' }] : []),
         properties: field === 'regionId' ? [{ name: BORDERS, type: 'bool', value: true }] : [],
       }),
@@ -85,13 +93,34 @@ export const makeStrategy: MakeLevel = async ({ name = 'Strategy map', cols, row
   const field = (value: (x: number, y: number, height: number) => number) =>
     new Int32Array(ISLAND.width * ISLAND.height).map((_, i) => {
       const [x, y] = [i % ISLAND.width, Math.floor(i / ISLAND.width)]
-      return value(x, y, 1 - Math.hypot((x - 14.5) / 13, (y - 9.5) / 8.5) + Math.sin(x * 0.7) * Math.cos(y * 0.8) * 0.16)
+      return value(
+        x,
+        y,
+        1 - Math.hypot((x - 14.5) / 13, (y - 9.5) / 8.5) + Math.sin(x * 0.7) * Math.cos(y * 0.8) * 0.16,
+      )
     })
-  const values = (cols ?? rows) ? {} : {
-    blockType: field((x, y, height) => (height < 0 ? 1 : height > 0.82 ? 4 : height > 0.62 ? 3 : Math.sin(x * 0.5 + y * 0.9) > 0.6 ? 2 : x > 22 ? 5 : 0)),
-    regionId: field((x, y, height) => (height < 0 ? 0 : x + Math.sin(y) * 1.5 < 11 ? 1 : y + Math.sin(x) < 10 ? 2 : 3)),
-    landPass: field((_x, _y, height) => Number(height >= 0)),
-    waterPass: field((_x, _y, height) => Number(height < 0)),
-  }
+  const values =
+    (cols ?? rows)
+      ? {}
+      : {
+          blockType: field((x, y, height) =>
+            height < 0
+              ? 1
+              : height > 0.82
+                ? 4
+                : height > 0.62
+                  ? 3
+                  : Math.sin(x * 0.5 + y * 0.9) > 0.6
+                    ? 2
+                    : x > 22
+                      ? 5
+                      : 0,
+          ),
+          regionId: field((x, y, height) =>
+            height < 0 ? 0 : x + Math.sin(y) * 1.5 < 11 ? 1 : y + Math.sin(x) < 10 ? 2 : 3,
+          ),
+          landPass: field((_x, _y, height) => Number(height >= 0)),
+          waterPass: field((_x, _y, height) => Number(height < 0)),
+        }
   return { level: strategyLevel({ name, ...size, values }), pictures: new Map() }
 }

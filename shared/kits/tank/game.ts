@@ -1,4 +1,16 @@
-import { BASE, BRICK, EMPTY, ENEMY_SPAWNS, ICE, PLAYER_SPAWN, SECOND_SPAWN, SIDE, STEEL, STEPS, WATER } from './terrain.ts'
+import {
+  BASE,
+  BRICK,
+  EMPTY,
+  ENEMY_SPAWNS,
+  ICE,
+  PLAYER_SPAWN,
+  SECOND_SPAWN,
+  SIDE,
+  STEEL,
+  STEPS,
+  WATER,
+} from './terrain.ts'
 
 /* A game is plain data, so that it can be sent as it is. Lengths are sixteenths of a cell, and times are ticks. */
 
@@ -66,8 +78,22 @@ export interface Game {
 }
 
 export function newGame(rows: number[][], seed: number): Game {
-  const parts = Array.from({ length: PARTS * PARTS }, (_, i) => rows[Math.floor(i / PARTS) >> 1]?.[(i % PARTS) >> 1] ?? EMPTY)
-  return { tick: 0, seed, parts, tanks: [], shots: [], blasts: [], players: [], waiting: ENEMIES, left: ENEMIES, nextId: 1 }
+  const parts = Array.from(
+    { length: PARTS * PARTS },
+    (_, i) => rows[Math.floor(i / PARTS) >> 1]?.[(i % PARTS) >> 1] ?? EMPTY,
+  )
+  return {
+    tick: 0,
+    seed,
+    parts,
+    tanks: [],
+    shots: [],
+    blasts: [],
+    players: [],
+    waiting: ENEMIES,
+    left: ENEMIES,
+    nextId: 1,
+  }
 }
 
 /** From 0 up to 1. The seed is part of the game, so a game repeats exactly. */
@@ -78,12 +104,17 @@ export function chance(game: Game): number {
 
 /** Outside the board is steel. */
 export const partAt = ({ parts }: Game, x: number, y: number): number =>
-  x < 0 || y < 0 || x >= SIDE * CELL || y >= SIDE * CELL ? STEEL : parts[Math.floor(y / PART) * PARTS + Math.floor(x / PART)]!
+  x < 0 || y < 0 || x >= SIDE * CELL || y >= SIDE * CELL
+    ? STEEL
+    : parts[Math.floor(y / PART) * PARTS + Math.floor(x / PART)]!
 
-export const stopsTanks = (code: number): boolean => code === BRICK || code === STEEL || code === WATER || code === BASE
+export const stopsTanks = (code: number): boolean =>
+  code === BRICK || code === STEEL || code === WATER || code === BASE
 
 export const isClear = (game: Game, x: number, y: number): boolean =>
-  [0, PART, CELL - 0.01].every((dy) => [0, PART, CELL - 0.01].every((dx) => !stopsTanks(partAt(game, x + dx, y + dy))))
+  [0, PART, CELL - 0.01].every((dy) =>
+    [0, PART, CELL - 0.01].every((dx) => !stopsTanks(partAt(game, x + dx, y + dy))),
+  )
 
 export const isOnIce = (game: Game, { x, y }: Tank): boolean => partAt(game, x + PART, y + PART) === ICE
 
@@ -92,8 +123,13 @@ export function spawnOf(game: Game, seat: number) {
   const far = ({ x, y }: { x: number; y: number }) => Math.hypot(x - SECOND_SPAWN.x, y - SECOND_SPAWN.y)
   const cells = Array.from({ length: SIDE * SIDE }, (_, i) => ({ x: i % SIDE, y: Math.floor(i / SIDE) }))
   const taken = [PLAYER_SPAWN, ...ENEMY_SPAWNS]
-  const free = cells.filter(({ x, y }) => isClear(game, x * CELL, y * CELL) && !taken.some((cell) => cell.x === x && cell.y === y))
+  const free = cells.filter(
+    ({ x, y }) => isClear(game, x * CELL, y * CELL) && !taken.some((cell) => cell.x === x && cell.y === y),
+  )
   return (seat > 0 && free.sort((a, b) => far(a) - far(b))[0]) || PLAYER_SPAWN
 }
 
-export const ahead = ({ x, y }: { x: number; y: number }, facing: number, by: number) => ({ x: x + STEPS[facing]!.x * by, y: y + STEPS[facing]!.y * by })
+export const ahead = ({ x, y }: { x: number; y: number }, facing: number, by: number) => ({
+  x: x + STEPS[facing]!.x * by,
+  y: y + STEPS[facing]!.y * by,
+})

@@ -1,7 +1,19 @@
 import { samePoint } from '../../level/rect.ts'
 import type { Kit, Template } from '../kit.ts'
 import { checkTank, say } from './rules.ts'
-import { BASE, BASE_CELL, BRICK, EMPTY, ENEMY_SPAWNS, GRASS, ICE, PLAYER_SPAWN, SIDE, STEEL, WATER } from './terrain.ts'
+import {
+  BASE,
+  BASE_CELL,
+  BRICK,
+  EMPTY,
+  ENEMY_SPAWNS,
+  GRASS,
+  ICE,
+  PLAYER_SPAWN,
+  SIDE,
+  STEEL,
+  WATER,
+} from './terrain.ts'
 
 const stages = [
   ['Starter Village', '新手村', 'Easy', '简单'],
@@ -15,28 +27,30 @@ const blank: Template = {
   id: 'tank',
   name: { en: 'Tank Battle', zh: '坦克大战' },
   about: { en: 'A 13×13 level to play at once', zh: '13×13 关卡，画完即玩' },
-  load: async () => async ({ name = 'Tank Battle' }, platform) => {
-    const near = (x: number, y: number) => Math.max(Math.abs(x - BASE_CELL.x), Math.abs(y - BASE_CELL.y))
-    const row = (y: number) => Array.from({ length: SIDE }, (_, x) => [BASE, BRICK][near(x, y)] ?? EMPTY)
-    const { boardLevel } = await import('../starter.ts')
-    return boardLevel(tank, { name, rows: Array.from({ length: SIDE }, (_, y) => row(y)) }, platform)
-  },
+  load:
+    async () =>
+    async ({ name = 'Tank Battle' }, platform) => {
+      const near = (x: number, y: number) => Math.max(Math.abs(x - BASE_CELL.x), Math.abs(y - BASE_CELL.y))
+      const row = (y: number) => Array.from({ length: SIDE }, (_, x) => [BASE, BRICK][near(x, y)] ?? EMPTY)
+      const { boardLevel } = await import('../starter.ts')
+      return boardLevel(tank, { name, rows: Array.from({ length: SIDE }, (_, y) => row(y)) }, platform)
+    },
 }
 
-const presets = stages.map(
-  ([en, zh, enLevel, zhLevel], i): Template => ({
-    id: `tank-${i + 1}`,
-    name: { en, zh },
-    about: { en: `Stage ${i + 1} · ${enLevel}`, zh: `第 ${i + 1} 关 · ${zhLevel}` },
-    preset: true,
-    load: async () => async ({ name }, platform) => {
+const presets = stages.map(([en, zh, enLevel, zhLevel], i): Template => ({
+  id: `tank-${i + 1}`,
+  name: { en, zh },
+  about: { en: `Stage ${i + 1} · ${enLevel}`, zh: `第 ${i + 1} 关 · ${zhLevel}` },
+  preset: true,
+  load:
+    async () =>
+    async ({ name }, platform) => {
       const text = new TextDecoder().decode(await platform.starter(`level_${i + 1}.json`))
       const file = JSON.parse(text) as { name: string; stage: number; map: number[][] }
       const { boardLevel } = await import('../starter.ts')
       return boardLevel(tank, { name: name ?? file.name, stage: file.stage, rows: file.map }, platform)
     },
-  }),
-)
+}))
 
 export const tank: Kit = {
   id: 'tank',

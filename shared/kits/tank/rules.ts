@@ -3,7 +3,19 @@ import type { Problem } from '../../level/problem.ts'
 import { samePoint, type Point } from '../../level/rect.ts'
 import { messages } from '../../messages/message.ts'
 import { cellsWhere, rowsOf } from '../board.ts'
-import { BASE, BASE_CELL, BRICK, EMPTY, ENEMY_SPAWNS, ICE, PLAYER_SPAWN, SIDE, STEEL, STEPS, WATER } from './terrain.ts'
+import {
+  BASE,
+  BASE_CELL,
+  BRICK,
+  EMPTY,
+  ENEMY_SPAWNS,
+  ICE,
+  PLAYER_SPAWN,
+  SIDE,
+  STEEL,
+  STEPS,
+  WATER,
+} from './terrain.ts'
 
 export const { say } = messages({
   'no-name': { en: 'Enter a map name.', zh: '请输入地图名称！' },
@@ -16,10 +28,16 @@ export const { say } = messages({
   'enemy-blocked': { en: 'An enemy spawn is blocked.', zh: '敌人出生点被堵住了！' },
   'no-walls': { en: 'Place at least one wall.', zh: '请至少放一些墙壁！' },
   'unknown-code': { en: 'Unknown terrain code.', zh: '未知的地形编号！' },
-  'no-shot': { en: 'Enemies from this spawn can never get a shot at the base.', zh: '从这个出生点出发的敌人永远打不到基地。' },
+  'no-shot': {
+    en: 'Enemies from this spawn can never get a shot at the base.',
+    zh: '从这个出生点出发的敌人永远打不到基地。',
+  },
   'walled-in': { en: 'The player is walled in by steel or water.', zh: '玩家被钢墙或水面围住了。' },
   'open-base': { en: 'The base has an open side.', zh: '基地有一侧没有保护。' },
-  'base-brush': { en: 'The base can only go at the bottom centre of the map.', zh: '基地只能放在地图最底部中间！' },
+  'base-brush': {
+    en: 'The base can only go at the bottom centre of the map.',
+    zh: '基地只能放在地图最底部中间！',
+  },
 })
 
 type Finding = [code: Parameters<typeof say>[0], fails: boolean, cells: Point[]]
@@ -51,9 +69,15 @@ function warnings(rows: number[][]): Finding[] {
   }
   const sides = STEPS.map(({ x, y }) => ({ x: BASE_CELL.x + x, y: BASE_CELL.y + y }))
   return [
-    where('no-shot', ENEMY_SPAWNS.filter((spawn) => !canReach(spawn, firingCells))),
+    where(
+      'no-shot',
+      ENEMY_SPAWNS.filter((spawn) => !canReach(spawn, firingCells)),
+    ),
     where('walled-in', canReach(PLAYER_SPAWN, ENEMY_SPAWNS) ? [] : [PLAYER_SPAWN]),
-    where('open-base', sides.filter(({ x, y }) => ![BRICK, STEEL].includes(rows[y]?.[x] ?? STEEL))),
+    where(
+      'open-base',
+      sides.filter(({ x, y }) => ![BRICK, STEEL].includes(rows[y]?.[x] ?? STEEL)),
+    ),
   ]
 }
 
@@ -66,14 +90,20 @@ export function checkTank(level: Level): Problem[] {
   const errors: Finding[] = [
     ['no-name', level.name.trim() === '', []],
     ['wrong-size', !sized, []],
-    where('base-misplaced', bases.filter((base) => !samePoint(base, BASE_CELL))),
+    where(
+      'base-misplaced',
+      bases.filter((base) => !samePoint(base, BASE_CELL)),
+    ),
     ['no-base', bases.length === 0, [BASE_CELL]],
     ['several-bases', bases.length > 1, bases],
     where('player-blocked', blocked([PLAYER_SPAWN])),
     where('beside-blocked', blocked([BASE_CELL], BASE)),
     where('enemy-blocked', blocked(ENEMY_SPAWNS)),
     ['no-walls', !rows.some((row) => row.some((code) => code >= BRICK && code <= ICE)), []],
-    where('unknown-code', cellsWhere(rows, (code) => (code < EMPTY || code > ICE) && code !== BASE)),
+    where(
+      'unknown-code',
+      cellsWhere(rows, (code) => (code < EMPTY || code > ICE) && code !== BASE),
+    ),
   ]
   const report = (findings: Finding[], severity: Problem['severity']) =>
     findings.filter(([, fails]) => fails).map(([code, , cells]) => ({ ...say(code), severity, cells }))

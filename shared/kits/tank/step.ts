@@ -1,25 +1,60 @@
 import { drive } from './driver.ts'
-import { ahead, CELL, chance, ENEMIES, isClear, isOnIce, KINDS, PART, partAt, PARTS, spawnOf, type Game, type Input, type Shot, type Tank } from './game.ts'
+import {
+  ahead,
+  CELL,
+  chance,
+  ENEMIES,
+  isClear,
+  isOnIce,
+  KINDS,
+  PART,
+  partAt,
+  PARTS,
+  spawnOf,
+  type Game,
+  type Input,
+  type Shot,
+  type Tank,
+} from './game.ts'
 import { BASE, BASE_CELL, BRICK, EMPTY, ENEMY_SPAWNS, STEEL, STEPS } from './terrain.ts'
 
 const LIVES = 3
-const AT_ONCE = 4
-const SPAWN_TICKS = 170
+const AT_ONCE = 3
+const SPAWN_TICKS = 210
 const ARRIVING_TICKS = 50
 const SHIELD_TICKS = 180
 const SLIDE_TICKS = 20
 export const BLAST_TICKS = 30
 
 function addTank(game: Game, kind: Tank['kind'], cell: { x: number; y: number }, seat?: number): void {
-  const timers = { arriving: ARRIVING_TICKS, shield: seat === undefined ? 0 : SHIELD_TICKS, reload: 0, slide: 0 }
-  game.tanks.push({ id: game.nextId++, kind, seat, x: cell.x * CELL, y: cell.y * CELL, facing: seat === undefined ? 2 : 0, armour: KINDS[kind].armour, ...timers })
+  const timers = {
+    arriving: ARRIVING_TICKS,
+    shield: seat === undefined ? 0 : SHIELD_TICKS,
+    reload: 0,
+    slide: 0,
+  }
+  game.tanks.push({
+    id: game.nextId++,
+    kind,
+    seat,
+    x: cell.x * CELL,
+    y: cell.y * CELL,
+    facing: seat === undefined ? 2 : 0,
+    armour: KINDS[kind].armour,
+    ...timers,
+  })
 }
 
-const overlap = (a: { x: number; y: number }, b: { x: number; y: number }) => Math.abs(a.x - b.x) < CELL && Math.abs(a.y - b.y) < CELL
+const overlap = (a: { x: number; y: number }, b: { x: number; y: number }) =>
+  Math.abs(a.x - b.x) < CELL && Math.abs(a.y - b.y) < CELL
 
 /** Tanks that overlap already, as when one arrives on another, can drive apart. */
 function moveTo(game: Game, tank: Tank, to: { x: number; y: number }): boolean {
-  if (!isClear(game, to.x, to.y) || game.tanks.some((other) => other !== tank && overlap(other, to) && !overlap(other, tank))) return false
+  if (
+    !isClear(game, to.x, to.y) ||
+    game.tanks.some((other) => other !== tank && overlap(other, to) && !overlap(other, tank))
+  )
+    return false
   Object.assign(tank, to)
   return true
 }
@@ -30,20 +65,40 @@ function move(game: Game, tank: Tank, wanted: number | undefined): void {
   if (wanted === undefined && tank.slide === 0) return
   const facing = wanted ?? tank.facing
   const across = facing % 2 ? 'y' : 'x'
-  if (facing % 2 !== tank.facing % 2) moveTo(game, tank, { x: tank.x, y: tank.y, [across]: Math.round(tank[across] / PART) * PART })
+  if (facing % 2 !== tank.facing % 2)
+    moveTo(game, tank, { x: tank.x, y: tank.y, [across]: Math.round(tank[across] / PART) * PART })
   tank.facing = facing
   if (moveTo(game, tank, ahead(tank, facing, speed))) return
   // Just short of a lane's mouth, or just past it, the tank is eased in sideways.
-  const lanes = [Math.floor, Math.ceil].map((round) => round(tank[across] / CELL) * CELL).filter((lane) => lane !== tank[across] && Math.abs(lane - tank[across]) <= PART + 2)
-  const lane = lanes.find((at) => isClear(game, ahead({ ...tank, [across]: at }, facing, speed).x, ahead({ ...tank, [across]: at }, facing, speed).y))
-  if (lane !== undefined) moveTo(game, tank, { x: tank.x, y: tank.y, [across]: tank[across] + Math.sign(lane - tank[across]) * speed })
+  const lanes = [Math.floor, Math.ceil]
+    .map((round) => round(tank[across] / CELL) * CELL)
+    .filter((lane) => lane !== tank[across] && Math.abs(lane - tank[across]) <= PART + 2)
+  const lane = lanes.find((at) =>
+    isClear(
+      game,
+      ahead({ ...tank, [across]: at }, facing, speed).x,
+      ahead({ ...tank, [across]: at }, facing, speed).y,
+    ),
+  )
+  if (lane !== undefined)
+    moveTo(game, tank, {
+      x: tank.x,
+      y: tank.y,
+      [across]: tank[across] + Math.sign(lane - tank[across]) * speed,
+    })
 }
 
 function fire(game: Game, tank: Tank): void {
   if (tank.reload > 0 || game.shots.some(({ by }) => by === tank.id)) return
   tank.reload = tank.seat === undefined ? 45 : 14
   const muzzle = ahead({ x: tank.x + PART, y: tank.y + PART }, tank.facing, PART - 2)
-  game.shots.push({ by: tank.id, seat: tank.seat, ...muzzle, facing: tank.facing, speed: KINDS[tank.kind].shot })
+  game.shots.push({
+    by: tank.id,
+    seat: tank.seat,
+    ...muzzle,
+    facing: tank.facing,
+    speed: KINDS[tank.kind].shot,
+  })
 }
 
 function blast(game: Game, { x, y }: { x: number; y: number }, big = false, points = 0): void {
@@ -68,9 +123,17 @@ function hitsGround(game: Game, shot: Shot): boolean {
 
 function hitsTank(game: Game, shot: Shot): boolean {
   const isFoe = ({ seat }: Tank | Shot) => (seat === undefined) !== (shot.seat === undefined)
-  const crossing = game.shots.find((other) => isFoe(other) && Math.abs(other.x - shot.x) < 4 && Math.abs(other.y - shot.y) < 4)
+  const crossing = game.shots.find(
+    (other) => isFoe(other) && Math.abs(other.x - shot.x) < 4 && Math.abs(other.y - shot.y) < 4,
+  )
   if (crossing) game.shots = game.shots.filter((other) => other !== crossing)
-  const tank = game.tanks.find((one) => isFoe(one) && !one.arriving && Math.abs(one.x + PART - shot.x) <= PART + 1 && Math.abs(one.y + PART - shot.y) <= PART + 1)
+  const tank = game.tanks.find(
+    (one) =>
+      isFoe(one) &&
+      !one.arriving &&
+      Math.abs(one.x + PART - shot.x) <= PART + 1 &&
+      Math.abs(one.y + PART - shot.y) <= PART + 1,
+  )
   if (!tank || crossing) return !!crossing
   if (tank.shield > 0 || --tank.armour > 0) return true
   game.tanks = game.tanks.filter((other) => other !== tank)
@@ -94,7 +157,11 @@ function spawn(game: Game, inputs: readonly (Input | undefined)[]): void {
   const number = ENEMIES - game.waiting
   if (game.waiting === 0 || game.left - game.waiting >= AT_ONCE || game.tick % SPAWN_TICKS !== 1) return
   const roll = chance(game) * (0.4 + number / ENEMIES)
-  addTank(game, roll > 0.85 ? 'heavy' : roll > 0.5 ? 'fast' : 'basic', ENEMY_SPAWNS[(number + 1) % ENEMY_SPAWNS.length]!)
+  addTank(
+    game,
+    roll > 0.85 ? 'heavy' : roll > 0.5 ? 'fast' : 'basic',
+    ENEMY_SPAWNS[(number + 1) % ENEMY_SPAWNS.length]!,
+  )
   game.waiting--
 }
 

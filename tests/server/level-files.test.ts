@@ -1,0 +1,75 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { unzipSync } from 'fflate'
+import { expect, test } from 'vitest'
+import { serve } from '../setup/server.ts'
+
+const listed = (server) =>
+  readdirSync(server.levels)
+    .filter((name) => name.endsWith('.json'))
+    .sort()
+
+test("names give safe files that replace nobody's, and a rename moves the file", async () => {
+  const server = await serve()
+  writeFileSync(join(server.levels, 'mine.json'), '"theirs"')
+  const rooms = []
+  for (const name of ['../../a/b', 'CON', '坦克', 'Mine', 'mine', 'mine']) {
+    rooms.push(await server.create({ template: 'tank', name }))
+    await server.post(`${rooms.at(-1).path}/save`, rooms.at(-1).keys.edit, {})
+  }
+  expect(listed(server)).toEqual([
+    'Mine.json',
+    '_.._a_b.json',
+    '_CON.json',
+    'mine (2).json',
+    'mine (3).json',
+    'mine.json',
+    '坦克.json',
+  ])
+  ;(await rooms[2].join()).document.updateMap({ name: '要塞' })
+  await expect.poll(() => listed(server).filter((name) => /[坦要]/.test(name))).toEqual(['要塞.json'])
+
+  writeFileSync(join(server.levels, '_CON.json'), '"edited by hand"')
+  await server.post(`${rooms[1].path}/save`, rooms[1].keys.edit, {})
+  expect(listed(server)).toContain('_CON (2).json')
+  for (const room of rooms) await server.api(room.path, room.keys.owner, { method: 'DELETE' })
+  expect(listed(server).map(server.levelFile)).toEqual(['edited by hand', 'theirs'])
+})
+
+test('an invalid map is stored, and leaves the last valid level in the folder and on the level route', async () => {
+  const server = await serve()
+  const room = await server.create({ template: 'tank-1', name: 'a"\r\nb' })
+  const bot = await room.join()
+  const first = await room.get('/level')
+  const [text, tag] = [await first.text(), first.headers.get('ETag')]
+  expect(first.headers.get('Access-Control-Allow-Origin')).toBe('*')
+  bot.paint('board', [{ x: 0, y: 0, value: 1 }])
+  await bot.saved()
+  await server.stop('SIGKILL')
+  await server.again()
+  expect(
+    (await server.api(`${room.path}/level`, room.keys.view, { headers: { 'If-None-Match': tag } })).status,
+  ).toBe(304)
+  expect(readFileSync(join(server.levels, 'a___b.json'), 'utf8')).toBe(text)
+  const refused = await room.get('/export')
+  expect([refused.status, (await refused.json()).problems[0].code]).toEqual([422, 'enemy-blocked'])
+  const draft = await room.get('/export?draft=1')
+  expect(draft.headers.get('Content-Disposition')).toBe('attachment; filename="a___b.json"')
+  expect((await draft.json()).map[0][0]).toBe(1)
+})
+
+test('several maps export as one zip, with tank maps numbered in the order given', async () => {
+  const server = await serve()
+  const rooms = await Promise.all(['tank-3', 'hex', 'tank-1'].map((template) => server.create({ template })))
+  const response = await server.post('/export', undefined, {
+    rooms: rooms.map(({ id, keys }) => ({ id, key: keys.view })),
+  })
+  const files = unzipSync(new Uint8Array(await response.arrayBuffer()))
+  expect(Object.keys(files)).toEqual([
+    'level_1.json',
+    'Hexagonal map/Hexagonal map.json',
+    'Hexagonal map/hex.png',
+    'level_2.json',
+  ])
+  expect(JSON.parse(Buffer.from(files['level_2.json']).toString()).name).toBe('新手村')
+})
