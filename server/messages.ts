@@ -70,6 +70,6 @@ export const { say, refuse } = messages({
 
 /** A system error's cause without its code and path: "permission denied". */
 export const causeOf = (error: unknown): string => {
-  const { message = '', code = '' } = error as NodeJS.ErrnoException
+  const { message, code = '' } = error as NodeJS.ErrnoException
   return /^(?:\w+ )?E[A-Z]+: (.+?)(?:,|$)/.exec(message)?.[1] ?? (message || code)
 }

@@ -120,7 +120,7 @@ export class Hands {
     this.penDown = event.pointerType === 'pen'
     const screen = this.screenOf(event)
     this.element.setPointerCapture(event.pointerId)
-    this.element.focus({ preventScroll: true })
+    this.element.focus({ preventScroll: true, focusVisible: false })
     this.touches.set(event.pointerId, screen)
     if (editor.choices.following) editor.choose({ following: undefined })
     if (this.touches.size > 1) this.cancel()

@@ -122,8 +122,7 @@ export class HomePage extends View {
               ${deleted.map(
                 ({ id, name, deletedAt }) =>
                   html`<li class="row">
-                    <span class="grow">${name}</span
-                    ><small>${timeText(deletedAt!)}</small>
+                    <span class="grow">${name}</span><small>${timeText(deletedAt!)}</small>
                     ${button(t('Restore'), () => act(`/rooms/${id}/restore`, 'POST').then(() => this.refresh()), { icon: Undo2 })}
                   </li>`,
               )}

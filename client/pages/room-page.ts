@@ -168,7 +168,7 @@ function keepTrack({ connection, localCopy, document, changed }: Editor): void {
   changed.on(note)
   addEventListener(
     'beforeunload',
-    (event) => void (connection.unsaved && !localCopy.working && event.preventDefault()),
+    (event) => connection.unsaved && !localCopy.working && event.preventDefault(),
   )
   addEventListener('online', () => connection.state === 'offline' && connection.connect())
 }

@@ -29,7 +29,7 @@ export function runScript(request: ScriptRequest, signal?: AbortSignal): Promise
     timer = setTimeout(() => resolve(timedOut(request)), millisecondsFor(request) + GRACE_MILLISECONDS)
     signal?.addEventListener('abort', () => reject(signal.reason))
     worker.addEventListener('message', ({ data }: MessageEvent<ScriptResult>) => resolve(data))
-    worker.addEventListener('error', ({ message = 'module script' }) => reject(new Error(message)))
+    worker.addEventListener('error', ({ message }) => reject(new Error(message || 'module script')))
     worker.postMessage(request)
   }).finally(() => {
     clearTimeout(timer)

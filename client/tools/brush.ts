@@ -120,7 +120,7 @@ export function paintArea(editor: Editor, area: Area, corner: Point, erase = fal
       stroke,
       Math.random,
     )
-    document.paint(choices.layer, edits)
+    document.paintRuns(choices.layer, edits)
     if (missing.length)
       editor.choose({
         highlighted: [...choices.highlighted, ...missing],

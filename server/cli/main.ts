@@ -70,8 +70,9 @@ const lazy =
     load: () => Promise<Module>,
     name: Name,
   ) =>
-  async (...values: unknown[]) =>
-    void (await (await load())[name](...(values as never[])))
+  async (...values: unknown[]) => {
+    await (await load())[name](...(values as never[]))
+  }
 const [files, sync, hosting] = [
   () => import('./files.ts'),
   () => import('./sync.ts'),

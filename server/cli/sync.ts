@@ -92,7 +92,10 @@ export async function pull(link: string, file: string, flags: Flags & { watch?: 
   const pictures = new Map<string, Uint8Array>()
   let tag = ''
   let told = ''
-  const tell = (text: string, say: () => void) => void (text !== told && ((told = text), say()))
+  const tell = (text: string, say: () => void) => {
+    if (text !== told) say()
+    told = text
+  }
 
   async function once(): Promise<void> {
     const response = await call('/pull', { method: 'POST', headers: tag ? { 'If-None-Match': tag } : {} })

@@ -69,14 +69,14 @@ export async function compare({ form, updates, pictures, roots, pages, slots }: 
   let closest: { base: Level; distance: number } | undefined
   for (const root of roots) {
     const base = levelOf(root, pages)
-    const { cells, parts } =
+    const { cells, fields } =
       roots.length > 1
         ? difference(
             base,
             fit(file.level, base, () => 0),
           )
-        : { cells: 0, parts: 0 }
-    if (cells + parts < (closest?.distance ?? Infinity)) closest = { base, distance: cells + parts }
+        : { cells: 0, fields: 0 }
+    if (cells + fields < (closest?.distance ?? Infinity)) closest = { base, distance: cells + fields }
   }
   const { base } = closest!
   const mainName = path.replace(/.*\//, '')

@@ -2,7 +2,7 @@ import { LostRoom, type RoomRecord } from '../storage/store.ts'
 import type { Services } from './services.ts'
 
 /** Updates that nobody has asked about are written this often. */
-const WRITE_MILLISECONDS = 500
+const WRITE_MILLISECONDS = 1000
 const RETRY_MILLISECONDS = 1000
 const LEAST_BYTES_TO_COMPACT = 128 * 1024
 

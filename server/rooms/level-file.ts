@@ -12,8 +12,8 @@ import { exists, FileClaim } from './file-claim.ts'
 import type { Services } from './services.ts'
 
 const FOLLOW_MILLISECONDS = 200
-/** While edits keep coming, and at most. */
-const BUSY_MILLISECONDS = 700
+/** While edits come without a pause. */
+const BUSY_MILLISECONDS = 5000
 const LARGE = { cells: 1_000_000, bytes: 4_000_000, milliseconds: 30_000 }
 const SMALL = { cells: 70_000, bytes: 200_000 }
 const RETRY_MILLISECONDS = 3000

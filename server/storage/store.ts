@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import * as decoding from 'lib0/decoding'
 import * as encoding from 'lib0/encoding'
 import type { Keys, Role } from '../../shared/connection/protocol.ts'
@@ -54,6 +55,7 @@ export const putBlobs = (table: BlobTable, room: string, blobs: Blobs): Statemen
     data,
   ])
 
+const MOST_GATHERING_MILLISECONDS = 100
 const OWNED = 'FROM rooms WHERE id = ? AND epoch = ?'
 
 /** Rooms, their updates, their last valid levels and their pictures. */
@@ -253,6 +255,8 @@ export class Store {
       } catch (error) {
         for (const write of group) write.reject(error)
       }
+      // The busier the store, the more it is worth gathering for the next commit.
+      await sleep(Math.min(MOST_GATHERING_MILLISECONDS, group.length * 10))
     }
     this.committing = false
   }

@@ -43,8 +43,8 @@ const REFUSALS = new Map<number, (typeof FINAL)[number]>([
   [1009, 'tooLarge'],
 ])
 
-/** While someone keeps painting, the server is asked this often whether it has saved. */
-const ASK_MILLISECONDS = 200
+/** The server is asked whether it has saved once edits pause, and now and then while they do not. */
+const ASK_MILLISECONDS = { pause: 200, most: 3000 }
 
 interface Waiter {
   ready(): boolean
@@ -207,7 +207,12 @@ export class Connection {
 
   private askSoon(): void {
     if (this.askTimer || this.asked > this.acknowledged || !this.unsaved) return
-    this.askTimer = setTimeout(() => this.ask(), ASK_MILLISECONDS)
+    const since = Date.now()
+    const wait = (edits: number) => {
+      const busy = () => this.edits > edits && Date.now() - since < ASK_MILLISECONDS.most
+      this.askTimer = setTimeout(() => (busy() ? wait(this.edits) : this.ask()), ASK_MILLISECONDS.pause)
+    }
+    wait(this.edits)
   }
 
   private ask(): void {

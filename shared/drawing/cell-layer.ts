@@ -80,6 +80,8 @@ export function* drawCells(
 
 /** A value layer with this property shows where its values change, and does not cover what is below. */
 export const BORDERS = 'borders'
+const BORDER_COLOUR = '#3a1f2bcc'
+const hasBorders = (layer: CellLayer) => layer.type === 'value' && propertyValue(layer, BORDERS) === true
 
 function valuePainter(
   context: Context,
@@ -89,7 +91,7 @@ function valuePainter(
   read: (x: number, y: number) => number,
 ) {
   const colourOf = valueColours(layer)
-  const borders = propertyValue(layer, BORDERS) === true
+  const borders = hasBorders(layer)
   const { outline, width, height } = geometry
   return (x: number, y: number) => {
     const origin = geometry.origin(x, y)
@@ -111,7 +113,7 @@ function valuePainter(
       context.moveTo(corners[i]!.x, corners[i]!.y)
       context.lineTo(corners[next]!.x, corners[next]!.y)
     })
-    context.strokeStyle = '#3a1f2b'
+    context.strokeStyle = BORDER_COLOUR
     context.lineWidth = Math.max(1, (width * scale) / 14)
     context.stroke()
   }
@@ -124,7 +126,7 @@ const averages = new WeakMap<object, Map<string, number>>()
 function flatColours(layer: CellLayer, tiles: TilePainter, art: Art): (cell: number) => number {
   const known = new Map<number, number>()
   const colourOf = layer.type === 'value' && valueColours(layer)
-  const faint = propertyValue(layer, BORDERS) === true
+  const faint = hasBorders(layer)
   const average = (cell: number) => {
     const { image, rect } = tiles.sprite(cell) ?? {}
     if (!rect) return 0
@@ -171,6 +173,8 @@ function* drawFlat(
   const image = context.createImageData(part.width, part.height)
   const pixels = new Uint32Array(image.data.buffer)
   const zero = showsZero(level, layer)
+  const above = hasBorders(layer) ? new Uint32Array(part.width) : undefined
+  const border = packed(channels(BORDER_COLOUR))
   let painted = false
   for (let row = 0; row < part.height; row++) {
     const read = cellReader(level.cells, layer.id)
@@ -179,8 +183,11 @@ function* drawFlat(
       const at = geometry.cellAt((left + part.x + column + 0.5) / scale, y)
       if (level.bounds && !contains(level.bounds, at.x, at.y)) continue
       const cell = read(at.x, at.y)
-      if (!cell && !zero) continue
-      pixels[row * part.width + column] = colourOf(cell)
+      const edge =
+        above && ((row > 0 && above[column] !== cell) || (column > 0 && above[column - 1] !== cell))
+      if (above) above[column] = cell
+      if (!cell && !zero && !edge) continue
+      pixels[row * part.width + column] = edge ? border : colourOf(cell)
       painted = true
     }
     yield

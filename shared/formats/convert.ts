@@ -63,7 +63,10 @@ export async function readLevel(
     } catch (thrown) {
       const error = tooDeep(thrown, file)
       if (!(error instanceof UserError)) throw error
-      refusals.push(new UserError({ ...error.detail, place: { file, ...error.detail.place } }))
+      const refusal = new UserError({ ...error.detail, place: { file, ...error.detail.place } })
+      if (error.detail.code === 'unknown-file') continue
+      if (format.signature) throw refusal
+      refusals.push(refusal)
     }
   }
   const [first, second] = refusals

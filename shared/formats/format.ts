@@ -11,6 +11,8 @@ export interface Files {
 export interface Platform {
   /** A file that ships in the `levels` folder, such as `tilesets/tank.png`. */
   starter(path: string): Promise<Uint8Array>
+  /** Unpacks zlib or gzip, and throws as soon as there are more than `most` bytes. */
+  inflate(bytes: Uint8Array, most: number): Uint8Array
   /** The level drawn as a PNG. */
   render(level: Level, pictures: PictureSource, scale: number): Promise<Uint8Array>
 }

@@ -65,7 +65,7 @@ export class Output {
   async beside(
     stem: string,
     extension: string,
-    isOurs = (_: Uint8Array, _path: string) => true,
+    isOurs: (there: Uint8Array, path: string) => boolean = () => true,
   ): Promise<string> {
     for (let copy = 1; ; copy++) {
       const path = this.resolve(`${safeName(stem, 'file')}${copy > 1 ? `-${copy}` : ''}.${extension}`)

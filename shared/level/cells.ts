@@ -131,6 +131,10 @@ export class CellGrid implements Cells {
     if (chunk) chunk[indexInChunk(x, y)] = value
   }
 
+  setRun(layer: string, { x, y, length, value }: Run): void {
+    for (let i = 0; i < length; i++) this.set(layer, x + i, y, value)
+  }
+
   /** Writes a rectangle given row by row. Empty areas allocate nothing. */
   writeRect(layer: string, rect: Rect, values: ArrayLike<number>): void {
     enforceRange(rect)

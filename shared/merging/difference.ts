@@ -1,10 +1,27 @@
-import { equalityDeep } from 'lib0/function'
+import { flatten } from '../document/leaves.ts'
+import { partsOfLevel } from '../document/parts.ts'
+import type { Part } from '../document/records.ts'
 import { CHUNK_CELLS, chunkRect, type Cells } from '../level/cells.ts'
-import { allObjects } from '../level/extent.ts'
-import { allLayers, cellLayers } from '../level/layer.ts'
+import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import { contains, type Rect } from '../level/rect.ts'
 import { Area } from '../painting/area.ts'
+
+/** By kind and id. */
+export const partsOf = (level: Level) =>
+  new Map(Array.from(partsOfLevel(level), (part) => [`${part.kind}:${part.id}`, part]))
+
+/** These only record how a file was written. */
+const isQuiet = (path: string) => /^\["(source|number|nextNumbers)"/.test(path)
+
+export function changedLeaves(before: Part, after: Part): [path: string, value: string | undefined][] {
+  if (before.fields === after.fields || JSON.stringify(before.fields) === JSON.stringify(after.fields))
+    return []
+  const [a, b] = [flatten(before.fields), flatten(after.fields)]
+  return [...new Set([...a.keys(), ...b.keys()])]
+    .filter((path) => a.get(path) !== b.get(path) && !isQuiet(path))
+    .map((path) => [path, b.get(path)])
+}
 
 /** Visits the cells of a layer, inside some bounds, that two levels disagree on. */
 export function eachDifference(
@@ -25,8 +42,8 @@ export function eachDifference(
   }
 }
 
-/** The cells that differ in any layer, and how many cells, layers and objects do. */
-export function difference(a: Level, b: Level): { area: Area; cells: number; parts: number } {
+/** The cells that differ in any layer, and how many cells, parts and fields of parts do. */
+export function difference(a: Level, b: Level): { area: Area; cells: number; parts: number; fields: number } {
   const area = new Area()
   let cells = 0
   for (const id of new Set([...cellLayers(a), ...cellLayers(b)].map((layer) => layer.id))) {
@@ -37,26 +54,16 @@ export function difference(a: Level, b: Level): { area: Area; cells: number; par
       area.add(x, y)
     })
   }
-  const partsOf = (level: Level) =>
-    new Map(
-      [...allLayers(level), ...allObjects(level), { id: '', properties: level.properties }].map((part) => [
-        part.id,
-        JSON.parse(
-          JSON.stringify({
-            ...part,
-            objects: undefined,
-            layers: undefined,
-            source: undefined,
-            number: undefined,
-          }),
-        ) as unknown,
-      ]),
-    )
   const [inA, inB] = [partsOf(a), partsOf(b)]
-  const parts = [...new Set([...inA.keys(), ...inB.keys()])].filter(
-    (id) => !equalityDeep(inA.get(id), inB.get(id)),
-  ).length
-  return { area, cells, parts }
+  const changed = [...new Set([...inA.keys(), ...inB.keys()])].map((key) =>
+    inA.has(key) && inB.has(key) ? changedLeaves(inA.get(key)!, inB.get(key)!).length : 1,
+  )
+  return {
+    area,
+    cells,
+    parts: changed.filter(Boolean).length,
+    fields: changed.reduce((sum, count) => sum + count, 0),
+  }
 }
 
 const NOTHING: Cells = { keys: () => [], chunk: () => undefined }

@@ -1,5 +1,4 @@
 import { flatten, readJson, unflatten, type Leaves } from '../document/leaves.ts'
-import { partsOfLevel } from '../document/parts.ts'
 import type { Part } from '../document/records.ts'
 import { CellGrid, cellReader, chunkKeyAt, indexInChunk } from '../level/cells.ts'
 import { cellLayers, layerFieldsSchema, type Layer } from '../level/layer.ts'
@@ -9,7 +8,7 @@ import type { Problem } from '../level/problem.ts'
 import type { Point } from '../level/rect.ts'
 import { tilesetSchema } from '../level/tileset.ts'
 import { messages } from '../messages/message.ts'
-import { eachDifference } from './difference.ts'
+import { changedLeaves, eachDifference, partsOf } from './difference.ts'
 
 const { say } = messages({
   'cell-conflict': {
@@ -39,19 +38,7 @@ export interface Merged {
   conflicts: Problem[]
 }
 
-const keyOf = ({ kind, id }: Part) => `${kind}:${id}`
-const partsOf = (level: Level) => new Map(Array.from(partsOfLevel(level), (part) => [keyOf(part), part]))
 const nameOf = ({ fields, id }: Part) => fields.name || ('number' in fields ? `#${fields.number}` : id)
-/** These only record how a file was written. */
-const isQuiet = (path: string) => /^\["(source|number|nextNumbers)"/.test(path)
-
-function changedLeaves(before: Part, after: Part): [string, string | undefined][] {
-  if (before.fields === after.fields) return []
-  const [a, b] = [flatten(before.fields), flatten(after.fields)]
-  return [...new Set([...a.keys(), ...b.keys()])]
-    .filter((path) => a.get(path) !== b.get(path))
-    .map((path) => [path, b.get(path)])
-}
 
 /** The first list's order, with each item that only the second has after the one that it follows there. */
 function interleave(first: string[], second: string[]): string[] {
@@ -82,7 +69,7 @@ export function merge(ours: Level, fork: Fork): Merged {
   let changes = 0
 
   const edited = (before: Level, after: Level, from: Part | undefined, to: Part): boolean => {
-    let found = !from || changedLeaves(from, to).some(([path]) => !isQuiet(path))
+    let found = !from || changedLeaves(from, to).length > 0
     if (to.kind === 'layer')
       eachDifference(before.cells, after.cells, to.id, after.bounds, () => (found = true))
     return found
@@ -103,7 +90,7 @@ export function merge(ours: Level, fork: Fork): Merged {
     } else if (!own) {
       if (edited(fork.seen, fork.theirs, before, part)) conflict('delete-conflict', { name: nameOf(part) })
     } else if (before) {
-      const changed = changedLeaves(before, part).filter(([path]) => !isQuiet(path))
+      const changed = changedLeaves(before, part)
       const moved = part.place.parent !== before.place.parent
       if (changed.length === 0 && !moved) continue
       const [original, leaves]: [Leaves, Leaves] = [

@@ -42,6 +42,25 @@ export class Area {
     return this.combine(other, (a, b) => a & b)
   }
 
+  /** The cells whose eight neighbours are all in it too. */
+  interior(): Area {
+    const area = new Area()
+    for (const key of this.chunks.keys()) {
+      const { x, y } = chunkRect(key)
+      const bitsAt = (across: number, row: number) =>
+        this.chunks.get(chunkKeyAt(x + across, y + row))?.[row & 31] ?? 0
+      const narrowed = Array.from({ length: 34 }, (_, i) => {
+        const bits = bitsAt(0, i - 1)
+        return bits & ((bits << 1) | (bitsAt(-1, i - 1) >>> 31)) & ((bits >>> 1) | (bitsAt(32, i - 1) << 31))
+      })
+      area.chunks.set(
+        key,
+        new Int32Array(32).map((_, row) => narrowed[row]! & narrowed[row + 1]! & narrowed[row + 2]!),
+      )
+    }
+    return area
+  }
+
   /** Spans stop at the edges of chunks. */
   *spans(): Generator<Span> {
     for (const { x, y, width, height } of this.rects())

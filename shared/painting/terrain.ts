@@ -1,9 +1,9 @@
-import { cellReader, type CellEdit } from '../level/cells.ts'
+import { cellReader, type CellEdit, type Run } from '../level/cells.ts'
 import type { Level } from '../level/level.ts'
 import { contains, type Point } from '../level/rect.ts'
 import { tileCell, withoutFlags } from '../level/tile-cell.ts'
 import type { Tileset, WangSet } from '../level/tileset.ts'
-import type { Area } from './area.ts'
+import { Area } from './area.ts'
 import { pickWeighted, type Random } from './random.ts'
 import { fadesOut, patternsOf, POINTS, turnedWang, type Pattern } from './wang.ts'
 
@@ -15,7 +15,8 @@ export interface TerrainBrush {
 }
 
 export interface TerrainResult {
-  edits: CellEdit[]
+  /** They can be read once. */
+  edits: Iterable<Run>
   /** Cells that need a transition which the set has no tile for. They are left as they were. */
   missing: Point[]
 }
@@ -54,14 +55,17 @@ export function paintTerrain(
       { x: x + dx, y: y + dy },
     ]) {
       const key = centreKey(at.x, at.y)
-      if (inside(at.x, at.y) && !queue.has(key)) queue.set(key, { ...at, reach })
+      if (inside(at.x, at.y) && !queue.has(key) && !interior.has(at.x, at.y)) queue.set(key, { ...at, reach })
     }
   }
 
   const isLone = (x: number, y: number) => lone !== undefined && withoutFlags(read(x, y)) === lone
   const joins = (x: number, y: number) =>
     area.has(x, y) || !inside(x, y) || isLone(x, y) || (present(x, y)?.includes(terrain) ?? false)
-  const painted = [...area.cells()].filter(({ x, y }) => inside(x, y))
+  // Only the rim of a large area needs working out. Inside it, every cell is the plain terrain.
+  const plain = exact(POINTS.map(() => terrain))
+  const interior = plain ? area.interior() : new Area()
+  const painted = [...area.minus(interior).cells()].filter(({ x, y }) => inside(x, y))
   const held = { terrain, changes: Infinity }
   for (const { x, y } of painted) queue.set(centreKey(x, y), { x, y, reach: 0 })
   for (const { x, y } of painted) {
@@ -127,5 +131,19 @@ export function paintTerrain(
     }
     queue.delete(centre)
   }
-  return { edits: [...chosen.values()], missing: [...missing.values()] }
+  const plainCells = plain?.tiles.map(({ id }) => tileCell(tileset.slot, id)) ?? []
+  function* edits(): Generator<Run> {
+    for (const edit of chosen.values()) yield { ...edit, length: 1 }
+    if (!terrain || plainCells.length === 1) return yield* interior.runs(terrain && plainCells[0]!)
+    for (const { x, y } of interior.cells()) {
+      if (!plainCells.includes(read(x, y)))
+        yield {
+          x,
+          y,
+          length: 1,
+          value: tileCell(tileset.slot, pickWeighted(plain!.tiles, ({ weight }) => weight, random)!.id),
+        }
+    }
+  }
+  return { edits: edits(), missing: [...missing.values()] }
 }

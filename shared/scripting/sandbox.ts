@@ -18,6 +18,7 @@ import { slotOf, tileCell, tileIdOf } from '../level/tile-cell.ts'
 import { tileOf } from '../level/tileset.ts'
 import { UserError } from '../messages/message.ts'
 import { millisecondsFor, timedOut } from './deadline.ts'
+// oxlint-disable-next-line import/default -- `?raw` gives the file's text
 import guest from './guest.js?raw'
 import { declarationSchema, say, type ScriptRequest, type ScriptResult } from './script.ts'
 import { levelAfter, outcomeSchema, readParams, viewOf } from './view.ts'
@@ -46,7 +47,9 @@ function hostOf(vm: QuickJSContext, level: Level | undefined, log: string[]): Qu
   const json = (value: unknown) => vm.newString(JSON.stringify(value))
   const rect = level && extentOf(level)
   const calls: Record<string, (...values: QuickJSHandle[]) => QuickJSHandle | void> = {
-    log: (text) => void (log.length < MOST_LOG_LINES && log.push(vm.getString(text).slice(0, 2000))),
+    log(text) {
+      if (log.length < MOST_LOG_LINES) log.push(vm.getString(text).slice(0, 2000))
+    },
     cells(layer) {
       enforce('scriptBytes', rect!.width * rect!.height * 4)
       return vm.newArrayBuffer(readRect(level!.cells, vm.getString(layer), rect!).buffer)

@@ -69,10 +69,9 @@ export async function peerServer(name, flushDelay?) {
   if (!existsSync(join(cwd, 'node_modules'))) {
     mkdirSync(cwd, { recursive: true })
     writeFileSync(join(cwd, 'package.json'), '{}')
-    execSync(
-      'npm install --silent --ignore-scripts --omit=optional @hocuspocus/server@4 @y/websocket-server@0.1.1 yjs@13',
-      { cwd },
-    )
+    execSync('npm install --silent --ignore-scripts @hocuspocus/server@4 @y/websocket-server@0.1.1 yjs@13', {
+      cwd,
+    })
   }
   const port = await freePort()
   const options = JSON.stringify({ port, address: '127.0.0.1', quiet: true, flushDelay })

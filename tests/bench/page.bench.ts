@@ -56,7 +56,7 @@ test('frame times', async () => {
     ['4096² orthogonal', () => largeLevel(4096, 4)],
     ['4096² isometric', () => largeLevel(4096, 4, 'isometric')],
     ['50,000 objects', () => crowded],
-  ]) {
+  ] as const) {
     const own = await serve()
     const one = await enter(own, form((await write(await make(), 'level')).files))
     const { frames, longest } = await tour(one)

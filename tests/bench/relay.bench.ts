@@ -11,7 +11,7 @@ import { serve } from '../setup/server.ts'
 import { sync } from '../setup/socket.ts'
 import { cpuMicroseconds, peerServer, percentile, report } from './bench.ts'
 
-const [WARM_SECONDS, SECONDS, RATE] = [3, 6, 20]
+const [WARM_SECONDS, SECONDS, RATE] = [6, 10, 20]
 
 const cursor = (client, clock) =>
   encoding.encode((encoder) => {
@@ -104,6 +104,9 @@ async function measure(kind, roomCount, editorCount, flushDelay?) {
         [timing, before] = [true, cpuMicroseconds(server.child.pid)]
       const { socket, messages, times } = editors[(sent * 37) % editors.length]
       for (const bytes of messages[times.push(performance.now()) - 1]) socket.send(bytes)
+      // Our page also asks whether it is saved, every three seconds while it paints.
+      if (kind === 'ours' && (times.length + ((sent * 37) % editors.length)) % (3 * RATE) === 0)
+        socket.send(Uint8Array.of(100, 1))
     }
   }
   const expected = roomCount * (editorCount - 1) * SECONDS * RATE

@@ -160,6 +160,29 @@ test("when the browser's database closes, sync goes on and the status stops clai
   await see(ann.page.locator('.save-state')).toContainText('keep this tab open')
 })
 
+test('a tab that is left open across an upgrade is asked to reload, and keeps its edits', async () => {
+  const server = await serve()
+  const room = await server.create()
+  const ann = await person(room.link(), {
+    before: () => {
+      const Socket = WebSocket
+      window.WebSocket = class extends Socket {
+        constructor(url) {
+          super('outdated' in window ? url.replace('v=1', 'v=0') : url)
+        }
+      }
+    },
+  })
+  await ann.saved()
+  await server.stop()
+  await ann.click(2, 2)
+  await ann.page.evaluate(() => Object.assign(window, { outdated: true }))
+  await server.again()
+  await ann.press('Reload')
+  const bot = await room.join()
+  await expect.poll(() => bot.cell('board', 2, 2)).toBe(1)
+})
+
 test('a view link shows no tools, and the host link lists, deletes and restores', async () => {
   const server = await serve()
   const room = await server.create()

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
+import { makeSheet } from '../../shared/level/tileset.ts'
 import { template, write } from '../setup/levels.ts'
 import { folder, form, MAIN, serve, tileroom } from '../setup/server.ts'
 
@@ -94,6 +95,22 @@ test('edits in the room and in the file both survive push and pull, and the diff
     .poll(() => bot.layers[2].objects.map(({ name, number }) => `${number} ${name}`).sort())
     .toEqual(['1 Begin', '3 From the room', '4 From the file'])
   expect((await run('push', 'map.tmx', room.link())).out).toContain('Changes merged: 0.')
+})
+
+test('a picture that was replaced in the room is pulled, and an older file does not push it back out', async () => {
+  const { server, room, bot, run, options } = await project()
+  const [tileset] = bot.level.tilesets
+  const body = readFileSync('levels/tilesets/isometric.png')
+  const picture = {
+    ...(await (await server.api(`${room.path}/pictures`, room.keys.edit, { method: 'POST', body })).json()),
+    path: 'wide.png',
+  }
+  bot.document.updateTileset(0, { sheet: makeSheet(tileset, { ...tileset.sheet, picture }, tileset.sheet) })
+  await bot.saved()
+  await server.api(`${room.path}/export?format=tmx`, room.keys.edit)
+  expect((await run('push', 'map.tmx', room.link())).out).toContain('Changes merged: 0.')
+  expect((await run('pull', room.link(), 'map.tmx')).err).toContain('Other maps that use this tileset')
+  expect(readFileSync(join(options.cwd, 'topdown.tsx'), 'utf8')).toContain('wide.png')
 })
 
 test('pull --watch rides out a restart, and stops at a file that someone changed', async () => {

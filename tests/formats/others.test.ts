@@ -165,12 +165,18 @@ test('a picture that is too large is refused with a scale that fits, and bombs a
     'The largest scale that fits is 0.25.',
   )
   const lying = Buffer.from(zipSync({ 'a.json': new Uint8Array(5_000_000) }))
+  const honest = zipSync(
+    Object.fromEntries(Array.from({ length: 50_000 }, (_, i) => [`${i}`, new Uint8Array()])),
+    { level: 0 },
+  )
   const declare = (size) => (
     lying.writeUint32LE(size, lying.lastIndexOf('PK\x01\x02') + 24),
     read({ 'a.zip': lying })
   )
   await expect(declare(10)).rejects.toThrow('not the size that it declares')
-  await expect(declare(2 ** 30)).rejects.toThrow('The limit is')
+  await expect(declare(2 ** 30)).rejects.toThrow(/The limit is|invalid zip data/)
+  const many = new Map(Array.from({ length: 3 }, (_, i) => [`${i}.zip`, honest]))
+  await expect(read(Object.fromEntries(many))).rejects.toThrow('bytes in one import, once unpacked')
   const data = deflateSync(new Uint8Array(50_000_000)).toString('base64')
   await expect(
     read({

@@ -7,7 +7,7 @@ import { centreOf } from '../../shared/geometry/geometry.ts'
 import { geometryOf } from '../../shared/geometry/orientations.ts'
 import { CellGrid, cellAt } from '../../shared/level/cells.ts'
 import { makeLevel } from '../../shared/level/level.ts'
-import { contains } from '../../shared/level/rect.ts'
+import { between, contains } from '../../shared/level/rect.ts'
 import { tileCell } from '../../shared/level/tile-cell.ts'
 import { Area } from '../../shared/painting/area.ts'
 import { flood } from '../../shared/painting/fill.ts'
@@ -87,12 +87,14 @@ function expectSeamless(tileset, set) {
     set.tiles.find(({ id }) => tileCell(tileset.slot, id) === cellAt(cells, 'a', x, y))?.wang ??
     Array(8).fill(0)
   for (let stroke = 0; stroke < 60; stroke++) {
-    const area = stroke
-      ? Area.of(line(geometryOf(level), { x: pick(24), y: pick(24) }, { x: pick(24), y: pick(24) }))
-      : Area.ofRect(bounds)
+    const [from, to] = [0, 1].map(() => ({ x: pick(24), y: pick(24) }))
+    const area =
+      stroke % 5
+        ? Area.of(line(geometryOf(level), from, to))
+        : Area.ofRect(stroke ? between(from, to) : bounds)
     const terrain = 1 + (stroke && pick(set.terrains.length))
     const { edits, missing } = paintTerrain(level, 'a', { tileset, set, terrain }, area, random)
-    for (const { x, y, value } of edits) cells.set('a', x, y, value)
+    for (const run of edits) cells.setRun('a', run)
     expect(missing).toEqual([])
     expect([...area.cells()].every(({ x, y }) => wangAt(x, y).includes(terrain))).toBe(true)
     const seams = [...Area.ofRect({ ...bounds, width: 23, height: 23 }).cells()].filter(({ x, y }) => {
@@ -140,5 +142,5 @@ test('a transition that the set lacks is reported, and not guessed', async () =>
     Area.of([{ x: 2, y: 2 }]),
     seeded(1),
   )
-  expect([missing.length, edits]).toEqual([9, []])
+  expect([missing.length, [...edits]]).toEqual([9, []])
 })

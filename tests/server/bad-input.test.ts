@@ -88,6 +88,12 @@ test('a reader that falls behind is dropped, and a burst past the message rate l
   expect((await room.join()).cell('ground', 4999, 99)).toBe(5)
 })
 
+test('a client whose timers have all but stopped still hears from the server well within its 30 s', async () => {
+  const server = await serve()
+  const { received } = await rawSocket(server, await server.create())
+  await expect.poll(() => received.map((message) => message.toString('hex'))).toContain('010100')
+})
+
 test('a stock provider joins, and a cursor goes with its socket and comes back', async () => {
   const server = await serve()
   const room = await server.create()

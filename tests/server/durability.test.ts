@@ -151,7 +151,7 @@ async function gated(gate) {
     { port: 0, host: '127.0.0.1', data: root, levels: root, logLevel: 'silent', idleSeconds: 0.05 },
     { ...sql, run },
   )
-  onTestFinished(async () => void (await server.stop()))
+  onTestFinished(async () => expect(await server.stop()).toBe(true))
   const client = clientOf(`http://127.0.0.1:${server.port}`)
   const loaded = async () =>
     /^tileroom_rooms (\d+)/m.exec(

@@ -57,6 +57,8 @@ async function readOneLayer(json: object, { path, platform }: Reading, input: In
 
 async function readWhole(json: object, { path }: Reading, input: Input): Promise<Imported> {
   const { cols, rows, origin, pictures, ...file } = check(fileSchema, json, path)
+  if ((cols === null) !== (rows === null))
+    throw refuse('missing-field', {}, { cell: cols === null ? 'cols' : 'rows' })
   const bounds = cols === null || rows === null ? null : { ...origin, width: cols, height: rows }
   if (bounds) enforce('side', Math.max(bounds.width, bounds.height))
   const cells = new CellGrid()

@@ -1,14 +1,17 @@
-import { Gunzip, Unzlib } from 'fflate'
 import { Decompress } from 'fzstd'
 import { fromBase64, toBase64 } from 'lib0/buffer'
 import { deflate, gzip } from 'pako'
 import { trickle } from '../archive.ts'
+import type { Platform } from '../format.ts'
 import { refuse } from './messages.ts'
 import type { LayerShape } from './shape.ts'
 
-const unpackers = { zlib: Unzlib, gzip: Gunzip, zstd: Decompress }
-
-function fromBytes(text: string, count: number, { name: layer, compression }: LayerShape): Uint32Array {
+function fromBytes(
+  text: string,
+  count: number,
+  { name: layer, compression }: LayerShape,
+  platform: Platform,
+): Uint32Array {
   const gids = new Uint32Array(count)
   const bytes = new Uint8Array(gids.buffer)
   let end = 0
@@ -19,8 +22,8 @@ function fromBytes(text: string, count: number, { name: layer, compression }: La
   }
   try {
     const packed = fromBase64(text.trim())
-    if (compression) trickle(packed, new unpackers[compression](take))
-    else take(packed)
+    if (compression === 'zstd') trickle(packed, new Decompress(take))
+    else take(compression ? platform.inflate(packed, bytes.length) : packed)
   } catch {
     end = -1
   }
@@ -51,10 +54,15 @@ function fromCsv(text: string, count: number, layer: string): Uint32Array {
 }
 
 /** Exactly `count` global ids, from any of Tiled's encodings. */
-export function readGids(data: string | unknown[], count: number, shape: LayerShape): Uint32Array {
+export function readGids(
+  data: string | unknown[],
+  count: number,
+  shape: LayerShape,
+  platform: Platform,
+): Uint32Array {
   const layer = shape.name
   if (typeof data === 'string')
-    return shape.encoding === 'base64' ? fromBytes(data, count, shape) : fromCsv(data, count, layer)
+    return shape.encoding === 'base64' ? fromBytes(data, count, shape, platform) : fromCsv(data, count, layer)
   if (data.length !== count) throw refuse('cell-count', { layer, expected: count, found: data.length })
   const index = data.findIndex((gid) => typeof gid !== 'number' || gid >>> 0 !== gid)
   if (index >= 0) throw refuse('bad-cell', { index: index + 1, layer })

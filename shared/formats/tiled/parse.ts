@@ -20,7 +20,9 @@ export function parseTiled(
     dialect: xml ? 'xml' : 'json',
     crlf: head.includes('\r\n'),
     lastNewline: text.endsWith('\n'),
-    classKey: String(shape.version) === '1.9',
+    classKey:
+      String(shape.version) === '1.9' ||
+      (Array.isArray(shape.tiles) && shape.tiles.some((tile) => 'class' in Object(tile))),
   }
   if (xml) return { shape, style }
   const indent = head.startsWith('{ "') ? undefined : (/^\{\r?\n([ \t]{0,8})/.exec(head)?.[1] ?? '')

@@ -94,7 +94,7 @@ class MapReader {
       : [{ x: shape.x, y: shape.y, width, height, data }]) {
       enforce('side', Math.max(rect.width, rect.height))
       enforce('cells', (this.cellCount += rect.width * rect.height))
-      const values = readGids(cells, rect.width * rect.height, shape)
+      const values = readGids(cells, rect.width * rect.height, shape, this.reading.platform)
       for (let i = 0; i < values.length; i++) {
         const gid = values[i]!
         if (gid)

@@ -109,8 +109,8 @@ class MapWriter {
   }
 
   private get size() {
-    const { width = 32, height = 32 } = this.level.bounds ?? recall(this.level).raw ?? {}
-    return { width, height }
+    const size = this.level.bounds ?? recall(this.level).raw
+    return { width: size?.width ?? 32, height: size?.height ?? 32 }
   }
 
   private async tilesets(): Promise<Shape[]> {

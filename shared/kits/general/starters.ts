@@ -61,7 +61,7 @@ class Scene {
   terrain(layer: string, set: number, terrain: number, area: Area): void {
     const brush = { tileset: this.tileset, set: this.tileset.wangSets[set]!, terrain }
     const { edits } = paintTerrain(this.level, layer, brush, area, this.random)
-    for (const { x, y, value } of edits) this.cells.set(layer, x, y, value)
+    for (const run of edits) this.cells.setRun(layer, run)
   }
 
   /** Puts a block of the sheet at each of some places, given as x, y, x, y… */

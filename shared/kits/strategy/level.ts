@@ -72,6 +72,7 @@ export function strategyLevel({
         id: field,
         name: field,
         visible: field === 'blockType' || field === 'regionId',
+        opacity: field === 'blockType' || field === 'regionId' ? 1 : 0.65,
         range: rangeOf(field),
         legend:
           legends[field]?.map(([name, colour], value) => ({ value, name, colour })) ??
