@@ -13,6 +13,7 @@ import { contains, grow, type Point } from '../../shared/level/rect.ts'
 import { tileCell } from '../../shared/level/tile-cell.ts'
 import { stampOf } from '../../shared/painting/stamp.ts'
 import { Camera } from '../canvas/camera.ts'
+import { shelved } from '../shelf.ts'
 import { Signal, throttled } from '../ui/signal.ts'
 import { Choices } from './choices.ts'
 import type { LocalCopy } from './local-copy.ts'
@@ -95,7 +96,9 @@ export class Editor {
 
   /** This person's link lets them change the room. */
   get mayEdit(): boolean {
-    return this.connection.role !== 'view' && this.connection.state !== 'refused'
+    const { role, state, address } = this.connection
+    // Until the server has answered, the shelf knows what the link was last time.
+    return state !== 'refused' && (role ? role !== 'view' : shelved(address.id)?.keys.view !== address.key)
   }
 
   get editable(): boolean {

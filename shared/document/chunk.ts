@@ -111,8 +111,19 @@ export class Chunk {
   applyRuns(runs: Uint8Array, writer: Writer): void {
     this.dropUnusedWriters()
     const place = this.writers.push(writer) - 1
+    const { values, writerIndexes } = this
+    // Neighbouring cells mostly share a writer, so one comparison serves many.
+    let beaten = -1
     eachRun(runs, (start, end, value) => {
-      for (let i = start; i < end; i++) this.offer(i, value, place)
+      for (let i = start; i < end; i++) {
+        if (writerIndexes[i] !== beaten && compareWriters(writer, this.writerAt(i)) <= 0)
+          this.offer(i, value, place)
+        else {
+          beaten = writerIndexes[i]!
+          values[i] = value
+          writerIndexes[i] = place
+        }
+      }
     })
   }
 

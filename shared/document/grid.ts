@@ -114,7 +114,11 @@ export class Grid implements Cells {
       for (const { key } of entry.sections) positions.add(this.position(entry.layer, key))
     }
     for (const position of positions) {
-      for (const entry of position.sections.values()) if (!entry.writer) spent.add(entry)
+      // Later patches that lie wholly in these chunks go too, or each of them would cost another fold.
+      const isCovered = ({ layer, sections }: Entry) =>
+        sections.every(({ key }) => positions.has(this.position(layer, key)))
+      for (const entry of position.sections.values())
+        if (!spent.has(entry) && isCovered(entry)) spent.add(entry)
     }
     const merged = [...positions].map((position) => ({ ...position, chunk: this.decode(position) }))
     this.doc.transact((transaction) => {

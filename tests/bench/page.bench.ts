@@ -67,6 +67,24 @@ test('frame times', async () => {
   }
 })
 
+test('a 4096 px tileset', async () => {
+  const one = await enter(await serve(), { template: 'topdown' })
+  const buffer = (await write(await largeLevel(256, 1), 'png')).main
+  report(
+    '4096 px tileset, upload to first tile painted',
+    'ms',
+    await milliseconds(async () => {
+      await one.choose(
+        () => one.press('Add a tileset'),
+        [{ name: 'large.png', mimeType: 'image/png', buffer }],
+      )
+      await one.press('Add')
+      await one.page.locator('dialog').waitFor({ state: 'detached' })
+      await one.click(3, 3)
+    }),
+  )
+})
+
 test.each([512, 2048])('tools on a %i² map', async (side) => {
   const one = await enter(await serve(), { template: 'topdown', cols: side, rows: side })
   const timed = async (name, act) =>

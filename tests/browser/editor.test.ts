@@ -169,6 +169,55 @@ test('cells paste into another room with their tileset, and a strategy cell show
   await ann.inspect('strategy')
 })
 
+test('layers drag into groups, tiles are replaced and turned, the map resizes, and two fingers zoom', async () => {
+  const room = await (await serve()).create({ template: 'hex' })
+  const ann = await person(room.link(), { hasTouch: true, viewport: { width: 1280, height: 1000 } })
+  const tree = () =>
+    ann.editor(({ level }) =>
+      level.layers.map((layer) => [layer.name, ...(layer.layers ?? []).map(({ name }) => name)].join('/')),
+    )
+  await ann.press('Add: Group')
+  await ann.button('Objects').dragTo(ann.button('Group 1'))
+  expect(await tree()).toEqual(['Ground', 'Group 1/Objects', 'Scenery'])
+  await ann.press('Ground')
+  await command(ann, 'Replace a tile')
+  await ann.press('Tile 9')
+  await ann.inspect('replace')
+  await ann.press('Replace')
+  expect(await ann.cell(0, 0)).toBe(1)
+  await ann.press('Rotate')
+  await ann.click(1, 1)
+  expect(await ann.cell(1, 1)).toBe(0x2000_0001)
+  await ann.press('Lock Ground for me')
+  await ann.click(2, 1)
+  await see(ann.page.locator('.message')).toHaveText('This layer is locked.')
+
+  await command(ann, 'Resize')
+  await ann.type('Columns', 22)
+  await ann.press('Centre')
+  await ann.inspect('resize')
+  await ann.press('Resize')
+  await expect
+    .poll(() => ann.editor(({ level }) => level.bounds))
+    .toEqual({ x: -2, y: 0, width: 22, height: 14 })
+  const zoom = () => ann.editor(({ camera }) => camera.zoom)
+  const [glass, before] = [await ann.context.newCDPSession(ann.page), await zoom()]
+  for (const [type, apart] of [
+    ['touchStart', 50],
+    ['touchMove', 100],
+    ['touchMove', 150],
+    ['touchEnd', 0],
+  ] as const) {
+    await glass.send('Input.dispatchTouchEvent', {
+      type,
+      touchPoints: apart ? [-1, 1].map((side) => ({ x: 500 + side * apart, y: 400 })) : [],
+    })
+  }
+  await expect.poll(zoom).toBeCloseTo(before * 3)
+  await see(ann.page.locator('mini-map')).toBeVisible()
+  await ann.inspect('hex')
+})
+
 test('history, comments and scripts work between two people', async () => {
   const server = await serve()
   const room = await server.create({ template: 'topdown', name: 'Town' })

@@ -8,6 +8,13 @@ const fill = (document, side, value) =>
     Array.from({ length: side }, (_, y) => ({ x: 0, y, length: side, value })),
   )
 
+test('a fold takes every patch in the chunks that it rewrites', () => {
+  const [document] = replicas(1)
+  for (let i = 0; i < 1000; i++) put(document, (i % 10) * 32, 0, i + 1)
+  document.fold(5)
+  expect(document.unfoldedPatches).toBe(500)
+})
+
 test('a cell does not flip back when the losing patch arrives after the winner was folded', () => {
   const [a, b, server] = replicas(3)
   put(a, 1, 1, 5)

@@ -58,6 +58,29 @@ test('an invalid map is stored, and leaves the last valid level in the folder an
   expect((await draft.json()).map[0][0]).toBe(1)
 })
 
+test('a version is kept before a clear, can be named once, and can be copied into a new room', async () => {
+  const server = await serve()
+  const room = await server.create()
+  const bot = await room.join()
+  bot.connection.awareness.setLocalState({ name: 'Bot' })
+  bot.paint('board', [{ x: 2, y: 2, value: 4 }])
+  bot.connection.checkpoint('clear')
+  bot.paint('board', [{ x: 2, y: 2, value: 0 }])
+  await bot.saved()
+  const versions = await (await room.get('/versions')).json()
+  expect(versions).toMatchObject([{ reason: 'clear', authors: ['Bot'] }, { reason: 'created' }])
+  const change = async (method) =>
+    (
+      await server.api(`${room.path}/versions/${versions[0].id}`, room.keys.edit, {
+        method,
+        body: '{"name":"Wet"}',
+      })
+    ).status
+  expect([await change('PATCH'), await change('PATCH'), await change('DELETE')]).toEqual([204, 404, 404])
+  const copy = await server.create({ copyOf: { id: room.id, key: room.keys.view, version: versions[0].id } })
+  expect((await copy.join()).cell('board', 2, 2)).toBe(4)
+})
+
 test('several maps export as one zip, with tank maps numbered in the order given', async () => {
   const server = await serve()
   const rooms = await Promise.all(['tank-3', 'hex', 'tank-1'].map((template) => server.create({ template })))

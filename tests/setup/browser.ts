@@ -46,7 +46,8 @@ export async function person(url, { before = undefined as undefined | (() => voi
   )
   context.on(
     'request',
-    (request) => /^(blob:)?http:\/\/team\.lan|^data:/.test(request.url()) || faults.push(request.url()),
+    (request) =>
+      /^(blob:)?http:\/\/(team\.lan|localhost)|^data:/.test(request.url()) || faults.push(request.url()),
   )
   onTestFinished(async () => {
     await context.close()
