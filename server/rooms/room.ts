@@ -11,7 +11,7 @@ import type { Services } from './services.ts'
 import { Timeline } from './timeline.ts'
 
 /** Patches are folded once there are this many, or once painting pauses. */
-const FOLD = { patches: 4000, quietMilliseconds: 2000, chunksAtOnce: 8 }
+const FOLD = { patches: 4000, quietMilliseconds: 2000, chunksAtOnce: 24 }
 
 /** A room in memory: its document, and the parts that relay it, store it and write its file. */
 export class Room {

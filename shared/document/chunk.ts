@@ -101,7 +101,7 @@ export class Chunk {
         encoding.writeVarUint(encoder, writer.revision)
       })
     })
-    return { stamp, body: deflateSync(body, { level: 3 }) }
+    return { stamp, body: deflateSync(body, { level: 1, mem: 2 }) }
   }
 
   writerAt(index: number): Writer {

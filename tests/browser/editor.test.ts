@@ -246,9 +246,10 @@ test('history, comments and scripts work between two people', async () => {
   await see(ann.page.getByLabel('Seed')).toBeVisible()
   await ann.press('Run')
   await expect.poll(() => bo.cell(0, 0)).toBe(1)
-  await ann.page
-    .locator('.cm-content')
-    .fill("export const kind = 'rule'\nexport default () => {\n  throw new Error('no')\n}")
+  for (const key of ['Control+a', 'Delete']) await ann.page.locator('.cm-content').press(key)
+  await ann.page.keyboard.insertText(
+    "export const kind = 'rule'\nexport default () => {\n  throw new Error('no')\n}",
+  )
   await see(bo.page.locator('.save-state')).toContainText('the level file is older')
   await ann.press('Close')
 
