@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { mkdir, open, rename, rm, stat } from 'node:fs/promises'
+import { open, rename, rm, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import type { OutputFile } from '../../shared/formats/format.ts'
 import { isInside } from '../../shared/formats/output.ts'
 import { randomId } from '../../shared/level/id.ts'
 import { UserError } from '../../shared/messages/message.ts'
 import { causeOf, refuse } from '../messages.ts'
+import { makeFolder } from './folder.ts'
 
 const BLOCK = 1 << 20
 
@@ -83,7 +84,7 @@ export async function writeFiles(
         temporary: join(dirname(path), `.${basename(path).slice(0, 40)}.${randomId()}.tmp`),
       }
       staged.push(entry)
-      await mkdir(dirname(path), { recursive: true })
+      makeFolder(dirname(path))
       hashes.set(path, await writePieces(entry.temporary, file.data))
       const present = await hashOfFile(path)
       entry.changed = present !== hashes.get(path)

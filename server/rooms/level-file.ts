@@ -1,10 +1,11 @@
-import { mkdir, rm } from 'node:fs/promises'
+import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import pLimit from 'p-limit'
 import type { RoomStatus } from '../../shared/connection/protocol.ts'
 import { cellLayers } from '../../shared/level/layer.ts'
 import type { Level } from '../../shared/level/level.ts'
 import type { Problem } from '../../shared/level/problem.ts'
+import { makeFolder } from '../files/folder.ts'
 import { writeFiles } from '../files/write.ts'
 import { causeOf, say } from '../messages.ts'
 import type { RoomRecord } from '../storage/store.ts'
@@ -130,7 +131,7 @@ export class LevelFile {
       try {
         if (valid.cause) {
           await keep()
-          await mkdir(levels, { recursive: true })
+          makeFolder(levels)
           throw new Error(valid.cause)
         }
         await this.writePictures(valid.pictures)

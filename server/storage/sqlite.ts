@@ -1,19 +1,12 @@
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
+import { existsSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import Database from 'libsql'
+import { makeFolder } from '../files/folder.ts'
 import { workers } from '../jobs/workers.ts'
 import { causeOf, refuse } from '../messages.ts'
 import type { Row, Sql } from './sql.ts'
 
 export const storeFile = (folder: string): string => join(folder, 'tileroom.db')
-
-export function makeFolder(path: string, mode?: number): void {
-  try {
-    mkdirSync(path, { recursive: true, mode })
-  } catch (error) {
-    throw refuse('cannot-write', { path, cause: causeOf(error) })
-  }
-}
 
 /** SQLite's own lock, which the system lets go of however the process ends. */
 function lock(folder: string): Database.Database {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { makeSheet } from '../../shared/level/tileset.ts'
@@ -32,6 +32,20 @@ test('validate exits 0, 1 or 2, a failed conversion replaces nothing, and every 
   expect(commands).toHaveLength(10)
   for (const name of commands)
     expect((await tileroom([name, '--help'])).out).toContain(`Example:\n  tileroom ${name} `)
+})
+
+test.skipIf(!existsSync('/proc'))('a folder that cannot be made gets one line', async () => {
+  const options = { cwd: folder(), timeout: 20_000 }
+  for (const args of [
+    ['serve', '--data', '/proc/a/b'],
+    ['serve', '--levels', '/proc/a/b'],
+    ['convert', join(process.cwd(), 'levels/level_1.json'), '/proc/a/b.tmx'],
+  ]) {
+    expect(await tileroom(args, options)).toMatchObject({
+      code: 1,
+      err: expect.stringMatching(/^Cannot write to \/proc\/a: .*\n$/),
+    })
+  }
 })
 
 async function project() {
