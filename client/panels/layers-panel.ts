@@ -49,7 +49,7 @@ export class LayersPanel extends EditorView {
       this.editor.choose({
         layer: document.duplicateLayer(layer!.id, t('{name} copy', { name: layer!.name })),
       })
-    const tools = html`<div class="row tight">
+    const tools = html`<div class="row tight wrap">
       ${adders}<span class="grow"></span>
       ${iconButton(t('Move the layer up'), ArrowUp, move(1), { disabled: !layer || index === siblings.length - 1 })}
       ${iconButton(t('Move the layer down'), ArrowDown, move(-1), { disabled: index < 1 })}
