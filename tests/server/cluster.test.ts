@@ -57,6 +57,8 @@ test.skipIf(!hasPostgres || !has('haproxy'))(
     await resumes()
     await one.stop('SIGKILL')
     await resumes()
+    // Clients can move before the proxy's checks notice, and only a server that was marked down is marked up.
+    await expect.poll(() => log).toMatch(/servers\/one is DOWN/)
     const back = await one.again()
     await expect.poll(() => log).toMatch(/servers\/one is UP/)
     two.child.kill('SIGSTOP')
