@@ -7,14 +7,9 @@ import { mayChange } from '../tools/brush.ts'
 import { captureTool } from '../tools/painting.ts'
 import type { Gesture, Pointer, Tool } from '../tools/tool.ts'
 import { currentTool } from '../tools/tools.ts'
+import { ARROWS } from '../ui/arrows.ts'
 import { shiftOf } from './scene.ts'
 
-const ARROWS: Record<string, Point> = {
-  ArrowLeft: { x: -1, y: 0 },
-  ArrowRight: { x: 1, y: 0 },
-  ArrowUp: { x: 0, y: -1 },
-  ArrowDown: { x: 0, y: 1 },
-}
 const PIN_RADIUS = 14
 
 type Keys = Pick<MouseEvent, 'shiftKey' | 'altKey' | 'ctrlKey' | 'metaKey'>

@@ -18,7 +18,7 @@ import {
 } from 'lucide'
 import type { RoomStatus } from '../../shared/connection/protocol.ts'
 import { limits } from '../../shared/level/limits.ts'
-import { isValid } from '../../shared/level/problem.ts'
+import { errorsOf } from '../../shared/level/problem.ts'
 import { json } from '../api.ts'
 import { fitMap } from '../canvas/map-canvas.ts'
 import type { Choices } from '../editor/choices.ts'
@@ -37,7 +37,7 @@ async function save(editor: Editor): Promise<void> {
   if (!online(editor)) return editor.say(t('You are offline. The level file is written when you are back.'))
   await connection.saved()
   const { file, problems } = await json<RoomStatus>(connection.request('/save', { method: 'POST' }))
-  const blocking = problems.filter(({ severity }) => severity === 'error')
+  const blocking = errorsOf(problems)
   const reason = [...blocking, ...(file.error ? [file.error] : [])].map(tell).join(' ')
   editor.choose({
     highlighted: blocking.flatMap(({ cells }) => cells),
@@ -48,9 +48,9 @@ async function save(editor: Editor): Promise<void> {
 }
 
 export function play(editor: Editor, playing: Choices['playing'] = 'play'): void {
-  const blocking = editor.problems.filter(({ severity }) => severity === 'error')
+  const blocking = errorsOf(editor.problems)
   const joining = editor.people.others.some((other) => other.play)
-  if (editor.kit.board && !isValid(blocking) && !joining)
+  if (editor.kit.board && blocking.length > 0 && !joining)
     return editor.choose({
       highlighted: blocking.flatMap(({ cells }) => cells),
       message: blocking.map(tell).join(' '),

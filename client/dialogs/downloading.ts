@@ -1,6 +1,6 @@
 import { html } from 'lit'
 import { RequestError } from '../../shared/connection/request.ts'
-import type { Problem } from '../../shared/level/problem.ts'
+import { errorsOf, type Problem } from '../../shared/level/problem.ts'
 import type { Message } from '../../shared/messages/message.ts'
 import { t } from '../locales/language.ts'
 import { messageList, openDialog, showNotes } from '../ui/dialog.ts'
@@ -8,13 +8,9 @@ import { download } from '../ui/files.ts'
 import { withProgress } from './progress.ts'
 
 export const confirmDraft = (problems: readonly Problem[]): Promise<boolean | undefined> =>
-  openDialog(
-    t('The map is invalid'),
-    () => html`${messageList(problems.filter(({ severity }) => severity === 'error'))}`,
-    {
-      action: { name: t('Export draft'), run: () => true },
-    },
-  )
+  openDialog(t('The map is invalid'), () => html`${messageList(errorsOf(problems))}`, {
+    action: { name: t('Export draft'), run: () => true },
+  })
 
 /** Saves what an export route sends. An invalid map goes only after the person agrees. */
 export async function downloadExport(

@@ -7,6 +7,7 @@ import { colourFor } from '../../shared/drawing/colours.ts'
 import { between, type Point, type Rect } from '../../shared/level/rect.ts'
 import { gridOf, tileIdAt, type Sheet, type Tileset } from '../../shared/level/tileset.ts'
 import { t } from '../locales/language.ts'
+import { ARROWS } from '../ui/arrows.ts'
 import { iconButton, View, when } from '../ui/view.ts'
 
 /** The pixels of a block of tiles. */
@@ -20,13 +21,6 @@ export const blockRect = (
   width: block.width * (tileWidth + spacing) - spacing,
   height: block.height * (tileHeight + spacing) - spacing,
 })
-
-const ARROWS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowUp: [0, -1],
-  ArrowDown: [0, 1],
-}
 
 /**
  * A sheet as the artist laid it out. Dragging, or the arrow keys with Shift, picks a block of tiles.
@@ -155,6 +149,6 @@ export class SheetView extends View {
     const step = ARROWS[event.key]
     if (!step) return
     event.preventDefault()
-    this.pick({ x: this.to.x + step[0], y: this.to.y + step[1] }, event.shiftKey)
+    this.pick({ x: this.to.x + step.x, y: this.to.y + step.y }, event.shiftKey)
   }
 }

@@ -5,6 +5,7 @@ import { CLOSE, type Role } from '../../shared/connection/protocol.ts'
 import { formatNamed } from '../../shared/formats/convert.ts'
 import { sniffPicture } from '../../shared/formats/picture-file.ts'
 import { enforce } from '../../shared/level/limits.ts'
+import { isValid } from '../../shared/level/problem.ts'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { sha256 } from '../storage/pages.ts'
@@ -95,7 +96,7 @@ export function roomRoutes(rooms: Rooms): Hono {
     const { id, role } = await enter(c, 'view')
     const { file, timeline } = await rooms.open(id)
     if (!file.large || !c.req.header('If-None-Match')) await file.refresh()
-    if (file.problems.some(({ severity }) => severity === 'error')) return sendProblems(c, file.problems)
+    if (!isValid(file.problems)) return sendProblems(c, file.problems)
     if (file.hash && isFresh(c, file.hash)) return c.body(null, 304)
     const valid = await store.valid(id)
     if (!valid) throw refuse('busy')

@@ -9,3 +9,7 @@ export interface Problem extends Message {
 
 export const isValid = (problems: readonly Problem[]): boolean =>
   problems.every((problem) => problem.severity !== 'error')
+
+/** The problems that make a level invalid. */
+export const errorsOf = (problems: readonly Problem[]): Problem[] =>
+  problems.filter(({ severity }) => severity === 'error')
