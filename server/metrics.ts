@@ -6,7 +6,7 @@ const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5]
 export function makeMetrics() {
   const registry = new Registry()
   const about = (name: string, help: string) => ({ name: `tileroom_${name}`, help, registers: [registry] })
-  const stalls = monitorEventLoopDelay({ resolution: 20 })
+  const stalls = monitorEventLoopDelay({ resolution: 10 })
   stalls.enable()
   new Gauge({
     ...about(

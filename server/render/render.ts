@@ -1,8 +1,14 @@
-import { createCanvas, loadImage } from '@napi-rs/canvas'
 import { Art, type Context, type Graphics } from '../../shared/drawing/art.ts'
 import { drawLevel, pictureRect } from '../../shared/drawing/level.ts'
 import { picturesOf, type Level } from '../../shared/level/level.ts'
 import type { PictureSource } from '../../shared/level/picture.ts'
+
+// Listing every installed font takes longer than drawing most maps. Text still finds the fonts that it needs.
+process.env.DISABLE_SYSTEM_FONTS_LOAD ??= '1'
+const { createCanvas, loadImage, PngFilter } = await import('@napi-rs/canvas')
+
+/** Tiles repeat whole rows of pixels, which row filters would hide from the compressor. */
+const PNG = { filters: PngFilter.None, compressionLevel: 3 }
 
 const graphics: Graphics = {
   context: (width, height) => createCanvas(width, height).getContext('2d') as unknown as Context,
@@ -21,5 +27,5 @@ export async function render(level: Level, pictures: PictureSource, scale: numbe
     context.fillRect(0, 0, canvas.width, canvas.height)
   }
   drawLevel(context as unknown as Context, level, art, rect, scale)
-  return canvas.encode('png')
+  return canvas.encode('png', PNG)
 }

@@ -4,10 +4,11 @@ import { cellReader } from '../level/cells.ts'
 import type { CellLayer, ValueLayer } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import { propertyValue } from '../level/properties.ts'
-import { contains, grow, intersect, type Rect } from '../level/rect.ts'
+import { contains, grow, intersect, type Rect, overlaps } from '../level/rect.ts'
 import { withoutFlags } from '../level/tile-cell.ts'
 import { channels, type Art, type Context } from './art.ts'
 import { valueColours } from './colours.ts'
+import { TileRuns } from './tile-runs.ts'
 import { overhangOf, tileBox, type TilePainter } from './tiles.ts'
 
 /** A part of a canvas, and where it looks: canvas pixel = map pixel × scale − (left, top). */
@@ -58,24 +59,31 @@ export function* drawCells(
     if (zero || read(x, y)) found.push(x, y)
   })
   const drawValue = layer.type === 'value' && valuePainter(context, geometry, layer, window, read)
-  for (let i = 0; i < found.length; i += 2) {
-    if (i % (2 * CELLS_A_STEP) === 0) yield
-    const [x, y] = [found[i]!, found[i + 1]!]
+  const runs = new TileRuns(context, tiles, art.graphics)
+  const drawCell = (x: number, y: number) => {
     const origin = geometry.origin(x, y)
-    if (!intersect(seen, { ...origin, width: geometry.width, height: geometry.height })) continue
-    if (drawValue) {
-      drawValue(x, y)
-      continue
-    }
+    if (!overlaps(seen, { x: origin.x, y: origin.y, width: geometry.width, height: geometry.height })) return
+    if (drawValue) return drawValue(x, y)
     const cell = read(x, y)
     const sprite = tiles.sprite(cell)
-    if (!sprite) continue
+    if (!sprite) return
     // Both edges are rounded, so that neighbours meet exactly at any scale.
     const box = tileBox(level, cell, sprite, origin.x, origin.y + geometry.height)
-    const [x0, y0] = [Math.round(box.x * scale), Math.round(box.y * scale)]
-    const [x1, y1] = [Math.round((box.x + box.width) * scale), Math.round((box.y + box.height) * scale)]
-    tiles.draw(context, cell, x0 - left, y0 - top, x1 - x0, y1 - y0)
+    const x0 = Math.round(box.x * scale)
+    const y0 = Math.round(box.y * scale)
+    const width = Math.round((box.x + box.width) * scale) - x0
+    runs.add(cell, {
+      x: x0 - left,
+      y: y0 - top,
+      width,
+      height: Math.round((box.y + box.height) * scale) - y0,
+    })
   }
+  for (let i = 0; i < found.length; i += 2) {
+    if (i % (2 * CELLS_A_STEP) === 0) yield
+    drawCell(found[i]!, found[i + 1]!)
+  }
+  runs.finish()
 }
 
 /** A value layer with this property shows where its values change, and does not cover what is below. */

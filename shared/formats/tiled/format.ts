@@ -1,6 +1,10 @@
 import type { Format } from '../format.ts'
 import { readMap } from './read-map.ts'
-import { writeMap } from './write-map.ts'
 
-export const tmx: Format = { read: readMap, write: (writing) => writeMap(writing, 'xml') }
-export const tmj: Format = { read: readMap, write: (writing) => writeMap(writing, 'json') }
+const inDialect = (dialect: 'xml' | 'json'): Format => ({
+  read: readMap,
+  write: async (writing) => (await import('./write-map.ts')).writeMap(writing, dialect),
+})
+
+export const tmx = inDialect('xml')
+export const tmj = inDialect('json')

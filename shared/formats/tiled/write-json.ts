@@ -1,5 +1,5 @@
 import { numbersText } from '../text.ts'
-import { GidRows } from './cell-data.ts'
+import { GidRows } from './write-cells.ts'
 import type { Style } from './memory.ts'
 
 type Pieces = Generator<string | Uint8Array>

@@ -1,5 +1,5 @@
 import { numbersText } from '../text.ts'
-import { GidRows } from './cell-data.ts'
+import { GidRows } from './write-cells.ts'
 import type { Shape } from './shape.ts'
 
 type Piece = string | Uint8Array

@@ -1,6 +1,5 @@
 import { Decompress } from 'fzstd'
-import { fromBase64, toBase64 } from 'lib0/buffer'
-import { deflate, gzip } from 'pako'
+import { fromBase64 } from 'lib0/buffer'
 import { trickle } from '../archive.ts'
 import type { Platform } from '../format.ts'
 import { refuse } from './messages.ts'
@@ -67,18 +66,4 @@ export function readGids(
   const index = data.findIndex((gid) => typeof gid !== 'number' || gid >>> 0 !== gid)
   if (index >= 0) throw refuse('bad-cell', { index: index + 1, layer })
   return new Uint32Array(data as number[])
-}
-
-/** Cells that a writer lays out as text, a row at a time. */
-export class GidRows {
-  constructor(readonly rows: () => Iterable<Uint32Array>) {}
-}
-
-/** pako gives the same bytes as the zlib in Tiled, so a layer that did not change makes no diff. */
-export function packGids(rows: Iterable<Uint32Array>, count: number, compression: string): string {
-  const gids = new Uint32Array(count)
-  let end = 0
-  for (const row of rows) gids.set(row, (end += row.length) - row.length)
-  const bytes = new Uint8Array(gids.buffer)
-  return toBase64(compression === 'gzip' ? gzip(bytes) : compression ? deflate(bytes) : bytes)
 }
