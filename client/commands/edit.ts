@@ -33,6 +33,7 @@ import {
   selectedObjects,
   selectObjects,
   updateObjects,
+  restack,
 } from '../tools/object-selection.ts'
 import { selectCells } from '../tools/selecting.ts'
 import { copy, erase, paste } from './clipboard.ts'
@@ -76,14 +77,6 @@ function turn(editor: Editor, how: Turn): void {
           points: points?.map(({ x, y }) => (how === 'flipX' ? { x: -x, y } : { x, y: -y })),
         },
   )
-}
-
-function restack(editor: Editor, index: number): void {
-  const { document, choices } = editor
-  if (mayChange(editor))
-    document.history.step(() =>
-      choices.objects.forEach((id) => document.moveObject(id, choices.layer, index)),
-    )
 }
 
 function selectAll(editor: Editor): void {
@@ -162,14 +155,14 @@ export const editCommands: Command[] = [
     name: 'Bring to front',
     icon: ArrowUpToLine,
     ...forObjects,
-    run: (editor) => restack(editor, Infinity),
+    run: (editor) => mayChange(editor) && restack(editor, editor.choices.layer),
   },
   {
     id: 'lower',
     name: 'Send to back',
     icon: ArrowDownToLine,
     ...forObjects,
-    run: (editor) => restack(editor, 0),
+    run: (editor) => mayChange(editor) && restack(editor, editor.choices.layer, 0),
   },
   { id: 'select-all', name: 'Select all', keys: ['mod+a'], offered: fullEditing, run: selectAll },
   { id: 'deselect', name: 'Select nothing', icon: SquareX, keys: ['esc'], run: deselect },

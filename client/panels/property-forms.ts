@@ -11,7 +11,7 @@ import { commandButton } from '../commands/commands.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
 import { tileImage } from '../tilesets/tile-image.ts'
-import { updateObjects } from '../tools/object-selection.ts'
+import { updateObjects, restack } from '../tools/object-selection.ts'
 import {
   checkField,
   colourField,
@@ -134,7 +134,7 @@ export function layerForm(editor: Editor, layer: Layer) {
 }
 
 export function objectsForm(editor: Editor, objects: LevelObject[]) {
-  const { document, level, choices } = editor
+  const { level, choices } = editor
   const update = (fields: Partial<LevelObject>) => updateObjects(editor, () => fields)
   const common = <Key extends keyof LevelObject>(key: Key) =>
     objects.every((object) => object[key] === objects[0]![key]) ? objects[0]![key] : undefined
@@ -146,7 +146,7 @@ export function objectsForm(editor: Editor, objects: LevelObject[]) {
     .filter(({ type }) => type === 'object')
     .map(({ id, name }) => [id, name] as const)
   const moveTo = (layer: string) => {
-    document.history.step(() => objects.forEach(({ id }) => document.moveObject(id, layer)))
+    restack(editor, layer)
     editor.choose({ layer })
   }
   return html`${textField(t('Name'), common('name') ?? '', (name) => update({ name }))}

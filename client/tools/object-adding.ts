@@ -3,7 +3,7 @@ import { drawShape, OBJECT_COLOUR } from '../../shared/drawing/object-layer.ts'
 import { localBox, shapeOf } from '../../shared/drawing/object-shape.ts'
 import { TilePainter } from '../../shared/drawing/tiles.ts'
 import { makeObject, type LevelObject } from '../../shared/level/object.ts'
-import { boxAround, samePoint, type Point } from '../../shared/level/rect.ts'
+import { boxAround, distance, type Point } from '../../shared/level/rect.ts'
 import type { Paper } from '../canvas/paper.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
@@ -73,8 +73,7 @@ const clicked =
       move: (pointer) => void (next = local(pointer)),
       draw: (paper) => preview(paper, makeObject({ shape, ...from, points: [...points, next] })),
       end() {
-        const near = (at: Point) =>
-          samePoint(at, next) || Math.hypot(at.x - next.x, at.y - next.y) * editor.camera.zoom < 8
+        const near = (at: Point) => distance(at, next) * editor.camera.zoom < 8
         if (!near(points[0]!) && !near(points.at(-1)!)) points.push(next)
         else if (points.length > (shape === 'polygon' ? 2 : 1)) {
           editor.say('')

@@ -10,7 +10,7 @@ import {
   shapeOf,
 } from '../../shared/drawing/object-shape.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
-import { boxAround, cornersOf, grow, type Point } from '../../shared/level/rect.ts'
+import { boxAround, cornersOf, grow, type Point, distance } from '../../shared/level/rect.ts'
 import { ACCENT, type Paper } from '../canvas/paper.ts'
 import type { Editor } from '../editor/editor.ts'
 import { onObjects, selectedObjects, selectObjects, snapped, updateObjects } from './object-selection.ts'
@@ -26,7 +26,6 @@ interface Handle {
   drag(pointer: Pointer): void
 }
 
-const distance = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y)
 const tidy = ({ x, y }: Point): Point => ({ x: Number(x.toFixed(3)), y: Number(y.toFixed(3)) })
 
 function turnHandle(editor: Editor, objects: LevelObject[]): Handle {

@@ -1,6 +1,6 @@
 import { randomId } from '../../shared/level/id.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
-import type { Point } from '../../shared/level/rect.ts'
+import { type Point, distance } from '../../shared/level/rect.ts'
 import type { Editor } from '../editor/editor.ts'
 import type { Pointer } from './tool.ts'
 
@@ -23,6 +23,16 @@ export function updateObjects(
 ): void {
   editor.document.history.step(() =>
     objects.forEach((object) => editor.document.updateObject(object.id, fields(object))),
+  )
+}
+
+/** Moves the selection to a place in a layer, by default its top. It keeps its own order. */
+export function restack({ document, choices, layer: from }: Editor, layer: string, index?: number): void {
+  const ids = from?.type === 'object' ? from.objects.map(({ id }) => id) : []
+  document.moveObjects(
+    ids.filter((id) => choices.objects.has(id)),
+    layer,
+    index,
   )
 }
 
@@ -49,6 +59,5 @@ export function snapped({ geometry, choices }: Editor, pixel: Point, { ctrl }: P
   const cell = geometry.cellAt(pixel.x, pixel.y)
   const origin = geometry.origin(cell.x, cell.y)
   const corners = geometry.outline.map(({ x, y }) => ({ x: origin.x + x, y: origin.y + y }))
-  const distance = ({ x, y }: Point) => Math.hypot(x - pixel.x, y - pixel.y)
-  return corners.reduce((best, corner) => (distance(corner) < distance(best) ? corner : best))
+  return corners.reduce((best, corner) => (distance(corner, pixel) < distance(best, pixel) ? corner : best))
 }

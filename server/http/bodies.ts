@@ -8,22 +8,25 @@ import type { Message } from '../../shared/messages/message.ts'
 import { say } from '../messages.ts'
 
 /** Refused by its declared length if it has one, and otherwise as soon as it passes the limit. */
-export async function readBody({ req }: Context, limit: Limit = 'importBytes'): Promise<Uint8Array> {
+async function readBlob({ req }: Context, limit: Limit): Promise<Blob> {
   enforce(limit, Number(req.header('Content-Length') ?? 0))
-  const pieces: Uint8Array[] = []
+  const pieces: Blob[] = []
   let size = 0
-  for await (const piece of (req.raw.body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const piece of (req.raw.body ?? []) as AsyncIterable<Uint8Array<ArrayBuffer>>) {
     enforce(limit, (size += piece.length))
-    pieces.push(piece)
+    pieces.push(new Blob([piece]))
   }
-  return Buffer.concat(pieces)
+  return new Blob(pieces)
 }
+
+export const readBody = async (c: Context, limit: Limit): Promise<Uint8Array> =>
+  new Uint8Array(await (await readBlob(c, limit)).arrayBuffer())
 
 export const readJson = async <Output>(c: Context, schema: z.ZodMiniType<Output>): Promise<Output> =>
   check(schema, parseJson(decodeText(await readBody(c, 'requestBytes'), 'request'), 'request'), 'request')
 
 export const readForm = async (c: Context) => ({
-  body: await readBody(c),
+  body: await readBlob(c, 'importBytes'),
   type: c.req.header('Content-Type') ?? '',
 })
 

@@ -2,7 +2,7 @@ import { Hono, type Context } from 'hono'
 import * as z from 'zod/mini'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
-import { putBlobs, storable, type Store } from '../storage/store.ts'
+import { putBlobs, storable } from '../storage/store.ts'
 import { pagesUnder, versionsOf, type StoredVersion } from '../storage/versions.ts'
 import { FOR_EVER, readBody, readForm, readJson, sendBytes } from './bodies.ts'
 import { entering, takeSlot } from './room-routes.ts'
@@ -16,10 +16,10 @@ const shown = ({ root: _root, createdAt, ...version }: StoredVersion) => ({
   createdAt: new Date(createdAt).toISOString(),
 })
 
-export async function readVersion(store: Store, room: string, id: string) {
+export async function versionDocument({ services: { store, jobs } }: Rooms, room: string, id: string) {
   const { root } = (await versionsOf(store, room)).find((version) => version.id === id) ?? {}
   if (!root) throw refuse('not-found')
-  return { root, pages: await pagesUnder(store, room, [root]) }
+  return jobs.run('versionDocument', { root, pages: await pagesUnder(store, room, [root]) })
 }
 
 /** Under `/api/rooms/:id`. No route removes a version or changes the name of one that has one. */
@@ -27,8 +27,7 @@ export function historyRoutes(rooms: Rooms): Hono {
   const { store, jobs } = rooms.services
   const enter = entering(rooms)
   const app = new Hono()
-  const documentOf = async (c: Context, id: string) =>
-    jobs.run('versionDocument', await readVersion(store, id, c.req.param('version')!))
+  const documentOf = (c: Context, id: string) => versionDocument(rooms, id, c.req.param('version')!)
 
   app.get('/versions', async (c) => {
     const { id } = await enter(c, 'view')
@@ -79,7 +78,8 @@ export function historyRoutes(rooms: Rooms): Hono {
     ]
     const slots: number[] = []
     const input = {
-      ...(await rooms.source(id)),
+      updates: await rooms.updates(id),
+      pictures: await store.blobs('pictures', id, await store.hashes('pictures', id)),
       form: await readForm(c),
       roots,
       pages: await pagesUnder(store, id, roots),

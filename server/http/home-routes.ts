@@ -9,7 +9,7 @@ import type { Rooms } from '../rooms/rooms.ts'
 import type { Settings } from '../settings.ts'
 import { admit, enforceOwnPage, keyOf, sameSecret } from './access.ts'
 import { readForm, readJson, sendBytes, sendDownload } from './bodies.ts'
-import { readVersion } from './history-routes.ts'
+import { versionDocument } from './history-routes.ts'
 
 const side = z.optional(z.int().check(z.gte(1)))
 const access = z.object({ id: z.string(), key: z.string() })
@@ -52,13 +52,8 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
     if (!copyOf)
       return jobs.run('fromTemplate', { template: template ?? '', name, cols, rows }, { quick: true })
     const { id } = await admit(rooms, copyOf.id, copyOf.key, 'view')
-    const source = await rooms.source(id)
-    if (!copyOf.version) return jobs.run('fromDocument', { ...source, name })
-    return jobs.run('fromVersion', {
-      ...(await readVersion(store, id, copyOf.version)),
-      pictures: source.pictures,
-      name,
-    })
+    const state = copyOf.version ? await versionDocument(rooms, id, copyOf.version) : undefined
+    return jobs.run('fromDocument', { ...(await rooms.source(id, state)), name })
   }
 
   app.get('/server', (c) =>

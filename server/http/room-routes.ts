@@ -18,7 +18,7 @@ export const entering = (rooms: Rooms) => (c: Context, least: Role) =>
 
 /** A slot for a new tileset. */
 export async function takeSlot(rooms: Rooms, id: string): Promise<number> {
-  const { tilesets } = (await rooms.open(id)).document.level
+  const { tilesets } = (await rooms.open(id)).document.sketch
   return rooms.services.store.takeSlot(id, (tilesets.at(-1)?.slot ?? 0) + 1)
 }
 
@@ -68,6 +68,7 @@ export function roomRoutes(rooms: Rooms): Hono {
     const { id, role } = await enter(c, 'view')
     const { format = 'level', draft, key: _key, ...options } = c.req.query()
     const room = await rooms.open(id)
+    await room.numbering
     const state = room.state()
     const request = { source: await rooms.source(id, state), format, options, draft: draft === '1' }
     const download = await jobs.run('exportLevel', request, { signal: c.req.raw.signal })

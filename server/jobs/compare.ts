@@ -1,4 +1,4 @@
-import { encodeFork } from '../../shared/connection/push.ts'
+import { encodeFork } from '../../shared/connection/fork.ts'
 import { openDocument } from '../../shared/document/stored.ts'
 import { NO_FILES, readLevel, writeLevel } from '../../shared/formats/convert.ts'
 import type { FormatEntry } from '../../shared/formats/formats.ts'

@@ -1,5 +1,4 @@
-import { createDocument } from '../../shared/document/level-document.ts'
-import { openDocument } from '../../shared/document/stored.ts'
+import { openDocument, createDocument } from '../../shared/document/stored.ts'
 import type { Bundle, Options } from '../../shared/formats/format.ts'
 import { readUpload, type Upload } from '../../shared/formats/upload.ts'
 import type { TemplateRequest } from '../../shared/kits/kit.ts'
@@ -11,17 +10,18 @@ import * as Y from 'yjs'
 import { readLevelFile } from '../files/read.ts'
 import { refuse } from '../messages.ts'
 import { platform } from '../platform.ts'
-import { levelOf, pagesOf } from '../storage/pages.ts'
+import { pagesOf } from '../storage/pages.ts'
 import type { Blobs } from '../storage/store.ts'
 
 export interface Form {
-  body: Uint8Array
+  /** A blob reaches another thread without being copied. */
+  body: Blob
   type: string
 }
 
 /** Files go by their names, which may hold folders. Other fields are options. */
 export async function readForm({ body, type }: Form): Promise<{ upload: Upload; options: Options }> {
-  const form = await new Response(body as Uint8Array<ArrayBuffer>, { headers: { 'Content-Type': type } })
+  const form = await new Response(body, { headers: { 'Content-Type': type } })
     .formData()
     .catch(() => Promise.reject(refuse('bad-upload')))
   const upload: Upload = new Map()
@@ -45,7 +45,7 @@ function newRoom(
     update,
     pictures: new Map([...pictures].filter(([hash]) => used.has(hash))),
     nextSlot: (given.tilesets.at(-1)?.slot ?? 0) + 1,
-    ...pagesOf(openDocument(update).level, []),
+    ...pagesOf({ ...openDocument(update).level, cells: given.cells }, []),
     notes,
     missing,
   }
@@ -95,15 +95,3 @@ export function fromDocument({
   }
   return { ...room, update: Y.encodeStateAsUpdate(copy) }
 }
-
-export const fromVersion = ({
-  root,
-  pages,
-  pictures,
-  name,
-}: {
-  root: string
-  pages: Blobs
-  pictures: Blobs
-  name?: string
-}) => newRoom({ level: levelOf(root, pages), pictures }, name)

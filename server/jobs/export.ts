@@ -6,6 +6,7 @@ import type { Options, OutputFile } from '../../shared/formats/format.ts'
 import { levelText, picturesBeside } from '../../shared/formats/level/write.ts'
 import { bytesOf, safeName } from '../../shared/formats/output.ts'
 import { kitOf } from '../../shared/kits/kits.ts'
+import { picturesOf } from '../../shared/level/level.ts'
 import { isValid } from '../../shared/level/problem.ts'
 import { platform } from '../platform.ts'
 import type { Blobs } from '../storage/store.ts'
@@ -16,6 +17,9 @@ export interface Source {
   updates: Uint8Array[]
   pictures: Blobs
 }
+
+export const picturesUsed = (updates: Uint8Array[]): string[] =>
+  picturesOf(openDocument(...updates).sketch).flatMap(({ hash }) => hash ?? [])
 
 interface Request {
   format: string

@@ -14,6 +14,7 @@ export class Jobs {
   })
   private readonly heavy = workers('job-worker', {
     maxThreads: Math.max(2, Math.min(4, availableParallelism())),
+    niceIncrement: 10,
   })
 
   /** Aborting `signal` ends the thread that runs it. */

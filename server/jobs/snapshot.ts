@@ -1,6 +1,6 @@
 import { extname } from 'pathe'
-import { createDocument, type LevelDocument } from '../../shared/document/level-document.ts'
-import { openDocument } from '../../shared/document/stored.ts'
+import { type LevelDocument } from '../../shared/document/level-document.ts'
+import { openDocument, createDocument } from '../../shared/document/stored.ts'
 import { levelText, picturesBeside } from '../../shared/formats/level/write.ts'
 import { safeName, stemOf } from '../../shared/formats/output.ts'
 import { checkLevel } from '../../shared/kits/check.ts'

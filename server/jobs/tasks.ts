@@ -1,4 +1,4 @@
 export { compare } from './compare.ts'
-export { fromDocument, fromFile, fromTemplate, fromUpload, fromVersion } from './create.ts'
-export { exportLevel, exportMany, levelJson, mainFile, thumbnail } from './export.ts'
+export { fromDocument, fromFile, fromTemplate, fromUpload } from './create.ts'
+export { exportLevel, exportMany, levelJson, mainFile, picturesUsed, thumbnail } from './export.ts'
 export { snapshot, version, versionDocument } from './snapshot.ts'

@@ -1,5 +1,6 @@
 import { LostRoom, type RoomRecord } from '../storage/store.ts'
 import type { Services } from './services.ts'
+import { BYTES_A_TURN, nextTurn } from './turn.ts'
 
 /** Updates that nobody has asked about are written this often. */
 const WRITE_MILLISECONDS = 1000
@@ -79,17 +80,20 @@ export class Journal {
     if (this.writing || this.lost) return
     clearTimeout(this.timer)
     this.timer = undefined
+    this.writing = true
+    const compacting = this.addedBytes > Math.max(LEAST_BYTES_TO_COMPACT, this.compactBytes)
+    if (compacting) await nextTurn()
     const [updates, waiting] = [this.updates.splice(0), this.waiting.splice(0)]
-    const whole =
-      this.addedBytes > Math.max(LEAST_BYTES_TO_COMPACT, this.compactBytes) ? this.owner.state() : undefined
+    const whole = compacting ? this.owner.state() : undefined
     if (whole) [this.compactBytes, this.addedBytes] = [whole.length, 0]
+    if ((whole ? [whole] : updates).some(({ length }) => length > BYTES_A_TURN)) await nextTurn()
     const { store, log, metrics } = this.services
     const wasFailing = this.failing
-    this.writing = true
     try {
       // Each try has a new number, since one that seemed to fail may have gone in.
-      if (updates.length)
+      if (updates.length && !this.lost)
         await store.append(this.owner.record, ++this.seq, whole ? [whole] : updates, !!whole)
+      if (this.lost) return
       this.failing = false
       for (const callback of waiting) callback()
     } catch (error) {

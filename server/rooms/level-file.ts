@@ -29,6 +29,7 @@ interface Owner {
   record: RoomRecord
   level(): Level
   state(): Uint8Array
+  numbered(): Promise<void> | undefined
   onStatus(): void
 }
 
@@ -118,6 +119,7 @@ export class LevelFile {
         store.validHash(record.id),
         new FileClaim(this.services, record.id).load(),
       ])
+    await this.owner.numbered()
     const state = this.owner.state()
     const temporary = join(levels, `.${record.id}.tmp`)
     const quick = (this.bytes = state.length) < SMALL.bytes && cellCount(this.owner.level()) < SMALL.cells

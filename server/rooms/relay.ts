@@ -13,6 +13,7 @@ import type { LevelDocument } from '../../shared/document/level-document.ts'
 import { UserError } from '../../shared/messages/message.ts'
 import { frame, type Peer } from './peer.ts'
 import { Presence } from './presence.ts'
+import { BYTES_A_TURN, nextTurn } from './turn.ts'
 
 const LONGEST_BATCH_MILLISECONDS = 16
 /** A batch costs a write to each socket, so the more sockets, the longer it is worth waiting. */
@@ -94,18 +95,20 @@ export class Relay {
     if (this.waitingSince === undefined || this.stopped) return
     const inbox = this.inbox.splice(0)
     const editors = new Set(inbox.map(({ peer }) => peer))
-    const ownUpdates = this.outbox.length
+    const earlier = this.outbox.length
     if (inbox.length && !this.apply(inbox)) return
-    const echoes = ownUpdates === 0 && this.outbox.length <= 1 && editors.size <= 1
+    const relayed = Math.min(1, this.outbox.length - earlier)
     if (inbox.length) this.owner.onBatch(Array.from(editors, (peer) => this.presence.nameOf(peer)))
     const moved = this.presence.takeChanges()
     const updates = this.outbox.splice(0)
     const frames = frame(...updates, ...(moved ? [moved.message] : []))
+    // A batch is not sent back to a socket that all of it came from.
+    const sources = new Set<Peer | 'several' | 'server'>(editors)
+    if (updates.length > relayed) sources.add('server')
+    if (moved) sources.add(moved.from ?? 'several')
     for (const peer of this.peers) {
-      const isOwn =
-        (updates.length === 0 || (echoes && updates.length === 1 && editors.has(peer))) &&
-        (!moved || moved.from === peer)
-      if (peer.answered && !isOwn) peer.send(frames)
+      const echo = sources.size === 1 && sources.has(peer)
+      if (peer.answered && frames.length && !echo) peer.send(frames)
       if (peer.synced && peer.counter !== undefined) this.acknowledge(peer, peer.counter)
     }
     this.flushedAt = performance.now()
@@ -188,6 +191,8 @@ export class Relay {
       Math.min(LONGEST_BATCH_MILLISECONDS, this.peers.size * MILLISECONDS_A_SOCKET) -
       this.waitingSince
     if (wait >= 1) setTimeout(() => this.flush(), wait)
+    else if (this.inbox.some(({ update }) => update.length > BYTES_A_TURN))
+      void nextTurn().then(() => this.flush())
     else setImmediate(() => this.flush())
   }
 }

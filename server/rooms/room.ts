@@ -9,9 +9,11 @@ import { frame, type Peer } from './peer.ts'
 import { Relay } from './relay.ts'
 import type { Services } from './services.ts'
 import { Timeline } from './timeline.ts'
+import { nextTurn } from './turn.ts'
 
 /** Patches are folded once there are this many, or once painting pauses. */
 const FOLD = { patches: 4000, quietMilliseconds: 2000, chunksAtOnce: 24 }
+const PARTS_AT_ONCE = 100
 
 /** A room in memory: its document, and the parts that relay it, store it and write its file. */
 export class Room {
@@ -21,6 +23,8 @@ export class Room {
   usedAt = Date.now()
   /** Set once it starts to leave memory. Resolves when it has. */
   closed: Promise<void> | undefined
+  /** Present until every new layer and object has its number. */
+  numbering: Promise<void> | undefined
   private readonly journal: Journal
   private cachedState: Uint8Array | undefined
   private sentStatus = ''
@@ -38,6 +42,7 @@ export class Room {
     private readonly onClosed: () => void,
   ) {
     const { doc } = document
+    if (stored.updates.length === 1) this.cachedState = stored.updates[0]
     const state = () => this.state()
     const onStatus = () => this.sendStatus()
     const onLost = () => void this.close(CLOSE.tryAgain, false)
@@ -47,7 +52,13 @@ export class Room {
       stored.seq,
       stored.updates,
     )
-    this.file = new LevelFile(services, { record, state, level: () => document.level, onStatus })
+    this.file = new LevelFile(services, {
+      record,
+      state,
+      level: () => document.sketch,
+      numbered: () => this.numbering,
+      onStatus,
+    })
     this.timeline = new Timeline(services, record.id, state)
     this.relay = new Relay(document, {
       state,
@@ -71,7 +82,7 @@ export class Room {
     })
     document.onChange(() => (this.edited ||= !this.folding))
     onScriptsChange(doc, () => this.file.changed())
-    document.numberNewItems()
+    this.number()
   }
 
   /** It is saved, and nobody is in it. */
@@ -116,6 +127,7 @@ export class Room {
     if (sound) this.relay.flush()
     this.relay.stop(code)
     clearTimeout(this.foldTimer)
+    await this.numbering
     const saved = await this.journal.finish()
     if (sound && saved) await this.file.refresh()
     await Promise.all([this.file.stop(), this.timeline.stop(sound && saved)])
@@ -124,14 +136,26 @@ export class Room {
 
   private afterBatch(authors: string[]): void {
     if (!this.edited) return
-    this.document.numberNewItems()
+    this.number()
     this.edited = false
-    this.record.name = this.document.level.name
+    this.record.name = this.document.sketch.name
     this.record.updatedAt = Date.now()
     this.file.changed()
     this.timeline.changed(authors)
     if (this.document.unfoldedPatches >= FOLD.patches) this.fold()
     else this.foldTimer.refresh()
+  }
+
+  /** An ordinary edit is numbered at once, and a large one over several turns, so that other rooms get theirs. */
+  private number(): void {
+    const more = () => !this.broken && this.document.numberNewItems(PARTS_AT_ONCE)
+    if (this.numbering || !more()) return
+    this.numbering = (async () => {
+      do await nextTurn()
+      while (more())
+      this.numbering = undefined
+      this.file.changed()
+    })()
   }
 
   /** A little at a time, so that other rooms get their turn. */

@@ -1,6 +1,7 @@
 import { CLOSE } from '../../shared/connection/protocol.ts'
 import { refuse as refuseJoin } from '../../shared/connection/messages.ts'
-import { openDocument } from '../../shared/document/stored.ts'
+import { LevelDocument } from '../../shared/document/level-document.ts'
+import { docOf } from '../../shared/document/stored.ts'
 import type { NewRoom } from '../jobs/create.ts'
 import type { Source } from '../jobs/export.ts'
 import { refuse } from '../messages.ts'
@@ -12,6 +13,7 @@ import { frame } from './peer.ts'
 import { HEARTBEAT } from './presence.ts'
 import { Room } from './room.ts'
 import type { Services } from './services.ts'
+import { nextTurn } from './turn.ts'
 
 const HEARTBEAT_MILLISECONDS = 10_000
 const SILENT_MILLISECONDS = 90_000
@@ -79,11 +81,17 @@ export class Rooms {
     }
   }
 
-  /** A room's document and pictures, for a job. It does not load the room. */
-  async source(id: string, state = this.live(id)?.current().state()): Promise<Source> {
-    const { store } = this.services
-    const pictures = await store.blobs('pictures', id, await store.hashes('pictures', id))
-    return { updates: state ? [state] : await store.updates(id), pictures }
+  /** A room's document. It does not load the room. */
+  async updates(id: string): Promise<Uint8Array[]> {
+    const state = this.live(id)?.current().state()
+    return state ? [state] : this.services.store.updates(id)
+  }
+
+  /** For a job: the room's document or another state of it, and the pictures that it uses. */
+  async source(id: string, state?: Uint8Array): Promise<Source> {
+    const { store, jobs } = this.services
+    const updates = state ? [state] : await this.updates(id)
+    return { updates, pictures: await store.blobs('pictures', id, await jobs.run('picturesUsed', updates)) }
   }
 
   /** Its level file goes, and the rest stays in the store until it is purged. */
@@ -122,8 +130,12 @@ export class Rooms {
     try {
       const stored = await store.claim(id)
       if (!stored) throw refuse('no-room')
-      const document = openDocument(...stored.updates)
+      // Each step can be long for a large room, so other rooms get a turn between them.
+      const doc = docOf(stored.updates)
+      await nextTurn()
+      const document = new LevelDocument(doc)
       if (document.newerFormat) throw refuseJoin('newerFormat')
+      await nextTurn()
       const room = new Room(this.services, stored.record, document, stored, forget)
       metrics.rooms.set(this.loaded.set(id, room).size)
       return room

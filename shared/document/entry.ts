@@ -57,8 +57,11 @@ function readBytes(decoder: decoding.Decoder): Uint8Array {
 const utf8 = new TextDecoder()
 const ignore = () => {}
 
-/** Undefined for bytes that are not a whole, valid entry, so that every replica skips the same ones. */
-export function decodeEntry(bytes: Uint8Array): Entry | undefined {
+/**
+ * Undefined for bytes that are not a whole, valid entry, so that every replica skips the same ones.
+ * `headersOnly` takes the runs on trust, for a caller that will not read them.
+ */
+export function decodeEntry(bytes: Uint8Array, { headersOnly = false } = {}): Entry | undefined {
   try {
     const decoder = decoding.createDecoder(bytes)
     const kind = decoding.readVarUint(decoder)
@@ -74,7 +77,7 @@ export function decodeEntry(bytes: Uint8Array): Entry | undefined {
       const y = decoding.readVarInt(decoder)
       if (!(Math.max(Math.abs(x), Math.abs(y)) <= FARTHEST_CHUNK)) return undefined
       const section = { key: chunkKey(x, y), bytes: readBytes(decoder) }
-      if (entry.writer) eachRun(section.bytes, ignore)
+      if (entry.writer && !headersOnly) eachRun(section.bytes, ignore)
       entry.sections.push(section)
     }
     return entry.writer || entry.sections.length === 1 ? entry : undefined

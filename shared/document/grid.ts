@@ -1,5 +1,5 @@
 import * as Y from 'yjs'
-import { CHUNK_CELLS, type Cells } from '../level/cells.ts'
+import { CHUNK_CELLS, type Cells, sameChunk } from '../level/cells.ts'
 import { enforce } from '../level/limits.ts'
 import { Chunk } from './chunk.ts'
 import { decodeEntry, encodeEntry, type Entry, type Section } from './entry.ts'
@@ -162,8 +162,7 @@ export class Grid implements Cells {
     }
     // A deletion is nearly always a fold, but only reading the position again can show that.
     for (const [position, old] of before) {
-      const now = old && this.decode(position).values
-      if (!now?.every((value, i) => value === old?.values[i])) this.markChanged(position)
+      if (!old || !sameChunk(old.values, this.decode(position).values)) this.markChanged(position)
       if (position.sections.size > 0) continue
       this.forget(position)
       this.layers.get(position.layer)?.delete(position.key)
@@ -195,7 +194,8 @@ export class Grid implements Cells {
     if (entry.writer) this.unfolded.add(entry)
     for (const section of entry.sections) {
       const { sections } = this.position(entry.layer, section.key)
-      if (!entry.writer && [...sections.values()].some((other) => !other.writer)) this.unfolded.add(entry)
+      if (!entry.writer && sections.size && [...sections.values()].some((other) => !other.writer))
+        this.unfolded.add(entry)
       sections.set(section, entry)
     }
   }

@@ -17,7 +17,7 @@ export function inspectUpdate(update: Uint8Array, grid: Grid): void {
     // Until it is applied, an item names a root type by its name.
     const parent: unknown = struct.parent
     if (parent === 'format') enforceKnownFormat(struct)
-    const entry = content instanceof Y.ContentBinary && decodeEntry(content.content)
+    const entry = content instanceof Y.ContentBinary && decodeEntry(content.content, { headersOnly: true })
     if (!entry) continue
     if (entry.stamp > grid.highestStamp + STAMP_LEAD) throw new RangeError('A stamp is too far ahead')
     for (const { key } of entry.sections) {

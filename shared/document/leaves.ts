@@ -1,3 +1,5 @@
+import { setIfUndefined } from 'lib0/map'
+
 /**
  * A record taken apart into the pieces that people can change independently: a JSON path, and the JSON of the
  * value there. Changes to different leaves merge; of two changes to one leaf, one wins.
@@ -24,7 +26,7 @@ export const leafPath = (...path: Key[]): string => JSON.stringify(path)
 export function flatten(record: object, path: Key[] = [], leaves: Leaves = new Map()): Leaves {
   for (const [field, value] of Object.entries(record)) {
     const keyed = KEYED.get(field)
-    if (!keyed) {
+    if (!keyed || value === undefined) {
       if (value !== undefined) leaves.set(leafPath(...path, field), JSON.stringify(value))
       continue
     }
@@ -64,6 +66,12 @@ const isPath = (path: unknown): path is Key[] =>
   path.length <= 8 &&
   path.every((key) => typeof key === 'string' || typeof key === 'number')
 
+/** The field of the record that a leaf is in. */
+export function fieldOf(path: string): string {
+  const steps = readJson(path)
+  return isPath(steps) ? String(steps[0]) : ''
+}
+
 /** The record again, still to be checked by its schema. Leaves that make no sense are left out. */
 export function unflatten(leaves: Leaves): Fields {
   const parsed = [...leaves].map(([path, value]) => [readJson(path), readJson(value)])
@@ -75,8 +83,7 @@ function branches(leaves: Leaf[]): Map<Key, Leaf[]> {
   const groups = new Map<Key, Leaf[]>()
   for (const [[first, ...rest], value] of leaves) {
     if (first === undefined) continue
-    if (!groups.has(first)) groups.set(first, [])
-    groups.get(first)!.push([rest, value])
+    setIfUndefined(groups, first, (): Leaf[] => []).push([rest, value])
   }
   return groups
 }

@@ -1,6 +1,6 @@
 import { generateNKeysBetween } from 'fractional-indexing'
 import { equalityDeep } from 'lib0/function'
-import * as Y from 'yjs'
+import type * as Y from 'yjs'
 import type { CellEdit, Run } from '../level/cells.ts'
 import { randomId } from '../level/id.ts'
 import { allLayers, cellLayers, findLayer, hasCells, type Layer, type LayerFields } from '../level/layer.ts'
@@ -9,11 +9,10 @@ import { enforce } from '../level/limits.ts'
 import type { LevelObject } from '../level/object.ts'
 import type { Rect } from '../level/rect.ts'
 import type { Tileset } from '../level/tileset.ts'
-import { Chunk } from './chunk.ts'
 import { draftDifference, draftRect, draftRuns, type Drafts } from './drafts.ts'
 import { Grid, type ChangedChunks } from './grid.ts'
 import { History } from './history.ts'
-import { DOCUMENT_FORMAT, inspectUpdate, isNewerFormat } from './inspect.ts'
+import { inspectUpdate, isNewerFormat } from './inspect.ts'
 import { refuse } from './messages.ts'
 import { Outline, type Numbered } from './outline.ts'
 import { partOf, partsOfLayer, partsOfLevel } from './parts.ts'
@@ -31,35 +30,6 @@ export interface Change {
 export interface LayerPlace {
   parent?: string
   index?: number
-}
-
-/** A new room's first update. Only the server makes one, once, so starting content never doubles. */
-export function createDocument(level: Level): Uint8Array {
-  const doc = new Y.Doc()
-  const grid = new Grid(doc)
-  const { records } = new Outline(doc, grid, () => {})
-  const writer = { stamp: 1, client: 0, revision: 0 }
-  const parts = [...partsOfLevel(level)]
-  doc.transact(() => {
-    doc.getMap('format').set(String(DOCUMENT_FORMAT), true)
-    const next = { layer: 1, object: 1, ...level.nextNumbers }
-    const numbered = parts.filter((part): part is Part<Numbered> => part.kind in next)
-    for (const { kind, fields } of numbered) next[kind] = Math.max(next[kind], (fields.number ?? 0) + 1)
-    for (const part of numbered)
-      part.fields = { ...part.fields, number: part.fields.number ?? next[part.kind]++ }
-    for (const part of parts) records.put(part)
-    grid.store(paintedChunks())
-  })
-  return Y.encodeStateAsUpdate(doc)
-
-  function* paintedChunks() {
-    for (const { id: layer } of cellLayers(level)) {
-      for (const key of level.cells.keys(layer)) {
-        const values = level.cells.chunk(layer, key)
-        if (values?.some(Boolean)) yield { layer, key, chunk: Chunk.of(values, writer) }
-      }
-    }
-  }
 }
 
 /** A level held in a Y.Doc. An edit to something that a teammate has just deleted does no harm. */
@@ -84,6 +54,11 @@ export class LevelDocument {
   /** Its metadata is immutable, and shares what did not change with the one before. Its cells are live. */
   get level(): Level {
     return this.outline.level
+  }
+
+  /** For the server: the level, of which only the objects may be out of date. It never has to read them all. */
+  get sketch(): Level {
+    return this.outline.sketch
   }
 
   /** Called after each transaction that changed the level. Returns a function that stops it. */
@@ -168,15 +143,22 @@ export class LevelDocument {
   }
 
   addObject(layer: string, object: LevelObject, index?: number): void {
-    this.history.step(() => this.add(partOf('object', object, this.place('object', object.id, layer, index))))
+    this.history.step(() =>
+      this.add(partOf('object', object, this.places('object', [object.id], layer, index)[0])),
+    )
   }
 
   updateObject(id: string, fields: Partial<LevelObject>): void {
     this.update('object', id, fields)
   }
 
-  moveObject(id: string, layer: string, index?: number): void {
-    this.history.step(() => this.change('object', id, { place: this.place('object', id, layer, index) }))
+  /** They end up next to each other, in the order given. `index` counts the other objects there. */
+  moveObjects(ids: readonly string[], layer: string, index?: number): void {
+    this.history.step(() =>
+      this.places('object', ids, layer, index).forEach((place, i) =>
+        this.change('object', ids[i]!, { place }),
+      ),
+    )
   }
 
   removeObject(id: string): void {
@@ -223,19 +205,27 @@ export class LevelDocument {
     return this.grid.unfoldedEntries > 0
   }
 
-  /** For the server: gives new layers and objects the integer ids that games see, once and for good. */
-  numberNewItems(): void {
-    const { records, unnumbered, highestNumber } = this.outline
+  /**
+   * For the server: gives new layers and objects the integer ids that games see, once and for good.
+   * It reads or numbers about `most` of them, and says whether there is more to do.
+   */
+  numberNewItems(most = Infinity): boolean {
+    const { outline } = this
+    const { records, unnumbered, highestNumber } = outline
+    if (outline.catchUp('layer') || outline.catchUp('object', most)) return true
+    if (unnumbered.size === 0) return false
     const least = records.get('map', '')?.fields.nextNumbers
-    if (unnumbered.size === 0) return
     this.doc.transact(() => {
-      for (const part of Array.from(unnumbered)) {
+      for (const part of unnumbered) {
+        if (most-- <= 0) break
+        unnumbered.delete(part)
         const number = Math.max(highestNumber[part.kind] + 1, least?.[part.kind] ?? 1)
         if (number >= 2 ** 31) continue
         highestNumber[part.kind] = number
         records.put({ ...part, fields: { ...part.fields, number } })
       }
     })
+    return unnumbered.size > 0
   }
 
   /** For the server: call it before applying a client's update. It throws if the update must be refused. */
@@ -259,6 +249,7 @@ export class LevelDocument {
   }
 
   private add(part: Part): void {
+    this.outline.catchUp('object')
     if (part.kind === 'object') enforce('objects', this.outline.counts.object + 1)
     this.history.put({ ...part, fields: { ...part.fields, number: undefined } as FieldsOf<Kind> })
   }
@@ -276,24 +267,24 @@ export class LevelDocument {
   private placeLayer(layer: Layer, { parent = '', index }: LayerPlace): Place {
     const around = allLayers(this.level).filter((group) => findLayer({ layers: [group] }, parent))
     enforce('nesting', around.length + nestingOf([layer]))
-    return this.place('layer', layer.id, parent, index)
+    return this.places('layer', [layer.id], parent, index)[0]!
   }
 
-  /** `index` counts the others there, without the part itself. */
-  private place(kind: Numbered, id: string, parent: string, index = Infinity): Place {
+  /** `index` counts the others there, without the parts themselves. */
+  private places(kind: Numbered, ids: readonly string[], parent: string, index = Infinity): Place[] {
     const holder = parent === '' ? 'group' : this.outline.records.get('layer', parent)?.fields.type
     if (holder !== (kind === 'layer' ? 'group' : 'object')) throw refuse('no-layer', { id: parent })
     const all = this.outline.siblings(kind, parent)
-    const others = this.outline.records.get(kind, id) ? all.filter((part) => part.id !== id) : all
+    const moving = new Set(ids.filter((id) => this.outline.records.get(kind, id)))
+    const others = moving.size ? all.filter(({ id }) => !moving.has(id)) : all
     const at = Math.max(0, Math.min(index, others.length))
     const below = others[at - 1]?.place.order ?? null
     // Two people who add at once get the same order. Going between them moves the upper ones.
     let end = at
     while (end < others.length && others[end]!.place.order === below) end++
-    const [order, ...moved] = generateNKeysBetween(below, others[end]?.place.order ?? null, end - at + 1)
-    others
-      .slice(at, end)
-      .forEach((part, i) => this.change(kind, part.id, { place: { parent, order: moved[i]! } }))
-    return { parent, order: order! }
+    const orders = generateNKeysBetween(below, others[end]?.place.order ?? null, ids.length + end - at)
+    const places = orders.map((order) => ({ parent, order }))
+    others.slice(at, end).forEach((part, i) => this.change(kind, part.id, { place: places[ids.length + i] }))
+    return places.slice(0, ids.length)
   }
 }

@@ -1,9 +1,10 @@
+import { setIfUndefined } from 'lib0/map'
 import type * as Y from 'yjs'
 import type { Cells } from '../level/cells.ts'
 import type { Layer } from '../level/layer.ts'
 import { mapFieldsSchema, type Level } from '../level/level.ts'
 import { limits } from '../level/limits.ts'
-import { Records, type Kind, type Part } from './records.ts'
+import { Records, type Kind, type Part, type PartChange } from './records.ts'
 
 export type Numbered = 'layer' | 'object'
 
@@ -11,6 +12,8 @@ const NO_FIELDS = mapFieldsSchema.parse({})
 
 const comesBefore = (a: Part, b: Part): boolean =>
   a.place.order === b.place.order ? a.id < b.id : a.place.order < b.place.order
+
+const byOrder = (a: Part, b: Part): number => (comesBefore(a, b) ? -1 : 1)
 
 function placeAmong(siblings: Part[], part: Part): number {
   let [low, high] = [0, siblings.length]
@@ -22,13 +25,35 @@ function placeAmong(siblings: Part[], part: Part): number {
   return low
 }
 
+/** The parts that leave one list, and those that join it. */
+interface Moves {
+  gone: Part[]
+  come: Part[]
+}
+
+/** Up to this many moves, shifting a list for each is quicker than sorting it. */
+const FEW_MOVES = 32
+
+function rearranged(siblings: Part[], gone: Part[], come: Part[]): Part[] {
+  if (gone.length + come.length > FEW_MOVES) {
+    const leaving = new Set(gone)
+    return siblings
+      .filter((part) => !leaving.has(part))
+      .concat(come)
+      .sort(byOrder)
+  }
+  for (const part of gone) siblings.splice(placeAmong(siblings, part), 1)
+  for (const part of come) siblings.splice(placeAmong(siblings, part), 0, part)
+  return siblings
+}
+
 const sameItems = <Item>(a: readonly Item[], b: readonly Item[]): boolean =>
   a.length === b.length && a.every((item, i) => item === b[i])
 
 /** Puts a document's parts in order, and builds the `Level` from them. What did not change is reused. */
 export class Outline {
   readonly records: Records
-  /** Parts that are not deleted. */
+  /** These three cover what has been read. Call `catchUp` first. */
   readonly counts: Record<Kind, number> = { map: 0, tileset: 0, layer: 0, object: 0 }
   readonly highestNumber: Record<Numbered, number> = { layer: 0, object: 0 }
   readonly unnumbered = new Set<Part<Numbered>>()
@@ -44,27 +69,46 @@ export class Outline {
     private readonly cells: Cells,
     onChange: () => void,
   ) {
-    this.records = new Records(doc, (now, before) => this.replace(now, before), onChange)
+    this.records = new Records(doc, onChange)
+  }
+
+  /** Reads up to `most` changed parts of a kind, and says whether any are left. */
+  catchUp(kind: Kind, most = Infinity): boolean {
+    if (!this.records.hasChanges(kind)) return false
+    const moves = new Map<string, Moves>()
+    for (const change of this.records.takeChanges(kind, most)) this.replace(change, moves)
+    for (const [name, { gone, come }] of moves) {
+      const before = this.siblingLists.get(name) ?? []
+      this.siblingLists.set(name, rearranged(before, gone, come))
+      this.counts[kind] += come.length - gone.length
+      this.reordered.add(name)
+    }
+    this.current = false
+    return this.records.hasChanges(kind)
   }
 
   /** The parts directly in a layer or group ('' for the map), bottom first. */
   siblings<K extends Kind>(kind: K, parent: string): readonly Part<K>[] {
-    this.records.refresh()
+    this.catchUp(kind)
     return (this.siblingLists.get(`${kind}:${parent}`) ?? []) as Part<K>[]
   }
 
   get level(): Level {
-    this.records.refresh()
+    this.catchUp('object')
+    return this.sketch
+  }
+
+  /** The level with only those objects that have been read so far, which is quick however many there are. */
+  get sketch(): Level {
+    for (const kind of ['map', 'tileset', 'layer'] as const) this.catchUp(kind)
     if (this.built && this.current) return this.built
     const tilesets = this.siblings('tileset', '')
       .map(({ fields }) => fields)
       .sort((a, b) => a.slot - b.slot)
     const byParent = new Map<string, Part<'layer'>[]>()
-    for (const part of [...this.layerParts.values()].sort((a, b) => (comesBefore(a, b) ? -1 : 1))) {
+    for (const part of [...this.layerParts.values()].sort(byOrder)) {
       if (part.deleted) continue
-      const parent = this.parentOf(part)
-      if (!byParent.has(parent)) byParent.set(parent, [])
-      byParent.get(parent)!.push(part)
+      setIfUndefined(byParent, this.parentOf(part), (): Part<'layer'>[] => []).push(part)
     }
     const layers = this.layersIn('', byParent)
     this.current = true
@@ -97,40 +141,29 @@ export class Outline {
         layer = old?.type === 'group' && sameItems(old.layers, layers) ? old : { ...fields, layers }
       } else if (fields.type === 'object') {
         const changed = this.reordered.delete(`object:${part.id}`)
-        layer =
-          old && !changed
-            ? old
-            : { ...fields, objects: this.siblings('object', part.id).map((o) => o.fields) }
+        const parts = (this.siblingLists.get(`object:${part.id}`) ?? []) as Part<'object'>[]
+        layer = old && !changed ? old : { ...fields, objects: parts.map((object) => object.fields) }
       } else layer = fields
       this.builtLayers.set(part, layer)
       return layer
     })
   }
 
-  private replace(now: Part | undefined, before: Part | undefined): void {
-    this.current = false
+  private replace({ before, now }: PartChange, moves: Map<string, Moves>): void {
+    const movesOf = ({ kind, place }: Part) =>
+      setIfUndefined(moves, `${kind}:${place.parent}`, (): Moves => ({ gone: [], come: [] }))
     if (before) {
-      if (!before.deleted) this.list(before, (siblings, at) => siblings.splice(at, 1))
+      if (!before.deleted) movesOf(before).gone.push(before)
       if (before.kind === 'layer') this.layerParts.delete(before.id)
       this.unnumbered.delete(before as Part<Numbered>)
     }
     if (!now) return
-    if (!now.deleted) this.list(now, (siblings, at) => siblings.splice(at, 0, now))
+    if (!now.deleted) movesOf(now).come.push(now)
     if (now.kind === 'layer') this.layerParts.set(now.id, now as Part<'layer'>)
     if (now.kind !== 'layer' && now.kind !== 'object') return
     const part = now as Part<Numbered>
     const { number } = part.fields
     if (number !== undefined) this.highestNumber[part.kind] = Math.max(this.highestNumber[part.kind], number)
     else if (!part.deleted) this.unnumbered.add(part)
-  }
-
-  private list(part: Part, change: (siblings: Part[], at: number) => void): void {
-    const name = `${part.kind}:${part.place.parent}`
-    const siblings = this.siblingLists.get(name) ?? []
-    const { length } = siblings
-    change(siblings, placeAmong(siblings, part))
-    this.counts[part.kind] += siblings.length - length
-    this.siblingLists.set(name, siblings)
-    this.reordered.add(name)
   }
 }

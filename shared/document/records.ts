@@ -1,11 +1,13 @@
 import { generateKeyBetween } from 'fractional-indexing'
+import { setIfUndefined } from 'lib0/map'
+import { deepFreeze } from 'lib0/object'
 import type * as Y from 'yjs'
 import * as z from 'zod/mini'
 import { layerFieldsSchema } from '../level/layer.ts'
 import { mapFieldsSchema } from '../level/level.ts'
 import { makeObject, objectSchema } from '../level/object.ts'
 import { tilesetSchema } from '../level/tileset.ts'
-import { flatten, leafPath, readJson, unflatten, type Leaves } from './leaves.ts'
+import { flatten, leafPath, readJson, unflatten, type Leaves, fieldOf } from './leaves.ts'
 import { refuse } from './messages.ts'
 
 const schemas = {
@@ -47,6 +49,11 @@ export interface Part<K extends Kind = Kind> {
   deleted: boolean
 }
 
+export interface PartChange {
+  before: Part | undefined
+  now: Part | undefined
+}
+
 /** Told of each key that an edit changes, with what undoing that should put there. */
 export type Journal = (key: string, before: string | undefined, after: string | undefined) => void
 
@@ -58,7 +65,10 @@ const objectDefaults = new Map<string, string>(
   ]),
 )
 
-const recordOf = ({ fields, place, deleted }: Part) => ({ ...fields, place, deleted })
+type Fields = Record<string, unknown>
+const recordOf = ({ fields, place, deleted }: Part): Fields => Object.assign({ place, deleted }, fields)
+const pick = (record: Fields, fields: string[]): Fields =>
+  Object.fromEntries(fields.map((field) => [field, Object.hasOwn(record, field) ? record[field] : undefined]))
 
 /**
  * All metadata, in one flat Y.Map of JSON strings, so that no two people ever create one container.
@@ -66,15 +76,18 @@ const recordOf = ({ fields, place, deleted }: Part) => ({ ...fields, place, dele
  */
 export class Records {
   private readonly map: Y.Map<unknown>
-  private readonly parts = new Map<string, Part>()
+  /** Each part as it was created, and as it is. A part is read when it is first asked for. */
+  private readonly known = new Map<
+    string,
+    { created: Part | undefined; now: Part | undefined; stale: boolean }
+  >()
   private readonly changedPaths = new Map<string, Set<string>>()
-  private readonly stale = new Set<string>()
+  /** By kind and name, the parts that `takeChanges` has yet to tell of, as it last told of them. */
+  private readonly untold = new Map(
+    Object.keys(schemas).map((kind) => [kind, new Map<string, Part | undefined>()]),
+  )
 
-  constructor(
-    doc: Y.Doc,
-    private readonly onPart: (now: Part | undefined, before: Part | undefined) => void,
-    onChange: () => void,
-  ) {
+  constructor(doc: Y.Doc, onChange: () => void) {
     this.map = doc.getMap('records')
     for (const key of this.map.keys()) this.touch(key)
     doc.on('beforeObserverCalls', ({ changed }) => {
@@ -85,22 +98,24 @@ export class Records {
     })
   }
 
-  /** Reads whatever has changed, and tells `onPart` of it. */
-  refresh(): void {
-    for (const name of this.stale) {
-      const before = this.parts.get(name)
-      const now = this.read(name)
-      if (now) this.parts.set(name, now)
-      else this.parts.delete(name)
-      this.onPart(now, before)
+  hasChanges(kind: Kind): boolean {
+    return this.untold.get(kind)!.size > 0
+  }
+
+  /** Up to `most` of the parts of a kind that have changed since they were last taken. */
+  takeChanges(kind: Kind, most: number): PartChange[] {
+    const untold = this.untold.get(kind)!
+    const changes: PartChange[] = []
+    for (const [name, before] of untold) {
+      untold.delete(name)
+      if (changes.push({ before, now: this.read(name).now }) >= most) break
     }
-    this.stale.clear()
+    return changes
   }
 
   /** Deleted parts too. */
   get<K extends Kind>(kind: K, id: string): Part<K> | undefined {
-    this.refresh()
-    return this.parts.get(`${kind}:${id}`) as Part<K> | undefined
+    return this.read(`${kind}:${id}`).now as Part<K> | undefined
   }
 
   /** Makes a part so, writing only the leaves that differ. It refuses fields that the schema does not allow. */
@@ -109,21 +124,20 @@ export class Records {
     const checked = schemas[part.kind].safeParse(part.fields)
     if (!checked.success) throw refuse('bad-field', { field: checked.error.issues[0]?.path.join('.') ?? '' })
     const record = recordOf({ ...part, fields: checked.data })
-    const created = parse(name, readJson(this.map.get(name)))
-    if (!created) {
+    const { created, now } = this.read(name)
+    if (!created || !now) {
       const unusual = ([field, value]: [string, unknown]) =>
         part.kind !== 'object' || objectDefaults.get(field) !== JSON.stringify(value)
       this.set(name, JSON.stringify(Object.fromEntries(Object.entries(record).filter(unusual))))
       journal?.(`${name} ${leafPath('deleted')}`, 'true', undefined)
       return
     }
-    const original = flatten(recordOf(created))
-    const wanted = flatten(record)
-    for (const path of new Set([
-      ...original.keys(),
-      ...wanted.keys(),
-      ...(this.changedPaths.get(name) ?? []),
-    ])) {
+    const [given, present] = [recordOf(part), recordOf(now)]
+    const fields = Object.keys({ ...present, ...given }).filter((field) => given[field] !== present[field])
+    const original = flatten(pick(recordOf(created), fields))
+    const wanted = flatten(pick(record, fields))
+    const earlier = [...(this.changedPaths.get(name) ?? [])].filter((path) => fields.includes(fieldOf(path)))
+    for (const path of new Set([...original.keys(), ...wanted.keys(), ...earlier])) {
       const key = `${name} ${path}`
       const before = this.value(key)
       const after = wanted.get(path) === original.get(path) ? undefined : (wanted.get(path) ?? REMOVED)
@@ -147,29 +161,42 @@ export class Records {
   private touch(key: string): void {
     const space = key.indexOf(' ')
     const name = space < 0 ? key : key.slice(0, space)
-    this.stale.add(name)
-    if (space < 0) return
-    this.changedPaths.set(name, (this.changedPaths.get(name) ?? new Set<string>()).add(key.slice(space + 1)))
+    const known = this.known.get(name)
+    const untold = this.untold.get(name.slice(0, name.indexOf(':')))
+    if (!untold?.has(name)) untold?.set(name, known?.now)
+    if (space < 0) return void this.known.delete(name)
+    if (known) known.stale = true
+    setIfUndefined(this.changedPaths, name, () => new Set<string>()).add(key.slice(space + 1))
+  }
+
+  private read(name: string): { created: Part | undefined; now: Part | undefined } {
+    let known = this.known.get(name)
+    if (!known) {
+      known = { created: parse(name, readJson(this.map.get(name))), now: undefined, stale: true }
+      if (known.created) this.known.set(name, known)
+    }
+    if (known.stale) known.now = known.created && this.withChanges(name, known.created)
+    known.stale = false
+    return known
   }
 
   /** Total: a field whose changes break the schema reads as it was created, on every replica. */
-  private read(name: string): Part | undefined {
-    const created = parse(name, readJson(this.map.get(name)))
-    const paths = this.changedPaths.get(name)
-    if (!created || !paths) return created
-    const original = recordOf(created)
-    const leaves: Leaves = flatten(original)
-    for (const path of [...paths].sort()) {
-      const value = this.value(`${name} ${path}`)
-      if (value !== undefined) leaves.set(path, value)
-    }
-    const changed = unflatten(leaves)
-    const whole = parse(name, changed)
-    if (whole) return whole
-    const sound = Object.entries(changed).filter(([field, value]) =>
-      parse(name, { ...original, [field]: value }),
+  private withChanges(name: string, created: Part): Part {
+    const paths = [...(this.changedPaths.get(name) ?? [])].filter(
+      (path) => this.value(`${name} ${path}`) !== undefined,
     )
-    return parse(name, { ...original, ...Object.fromEntries(sound) }) ?? created
+    if (paths.length === 0) return created
+    const original = recordOf(created)
+    const fields = paths.map(fieldOf)
+    const leaves: Leaves = flatten(pick(original, fields))
+    for (const path of paths.sort()) leaves.set(path, this.value(`${name} ${path}`)!)
+    const changed = { ...pick({}, fields), ...unflatten(leaves) }
+    const whole = parse(name, { ...original, ...changed })
+    if (whole) return whole
+    const sound = Object.keys(changed).filter((field) =>
+      parse(name, { ...original, ...pick(changed, [field]) }),
+    )
+    return parse(name, { ...original, ...pick(changed, sound) }) ?? created
   }
 }
 
@@ -179,7 +206,8 @@ function parse(name: string, record: unknown): Part | undefined {
   const fields = schemas[kind as Kind].safeParse(record).data
   const state = stateSchema.safeParse(record).data
   if (!fields || !state || id !== idOf(fields)) return undefined
-  return { kind: kind as Kind, id, fields, ...state }
+  // What `put` finds unchanged it does not write, so a change made in place must fail and not be lost.
+  return { kind: kind as Kind, id, fields: deepFreeze(fields), ...state }
 }
 
 export const idOf = (fields: FieldsOf<Kind>): string =>

@@ -34,6 +34,13 @@ export interface Cells {
   chunk(layer: string, key: number): Uint32Array | undefined
 }
 
+/** A chunk that is not there is all zeros. */
+export function sameChunk(a: Uint32Array | undefined, b: Uint32Array | undefined): boolean {
+  if (!a || !b) return !(a ?? b)?.some(Boolean)
+  for (let i = 0; a !== b && i < CHUNK_CELLS; i++) if (a[i] !== b[i]) return false
+  return true
+}
+
 export interface CellEdit extends Point {
   value: number
 }

@@ -1,3 +1,5 @@
+import { equalityDeep } from 'lib0/function'
+import { setIfUndefined } from 'lib0/map'
 import { CellGrid } from '../level/cells.ts'
 import { allObjects, mapLayers } from '../level/extent.ts'
 import { randomId } from '../level/id.ts'
@@ -16,10 +18,12 @@ function pair<Item>(
   const pairs = new Map<Item, Item>()
   const free = new Set(known)
   for (const keyOf of keys) {
+    // Last first, so that each is taken from the end of its list.
     const byKey = new Map<unknown, Item[]>()
-    for (const item of free) byKey.set(keyOf(item), [...(byKey.get(keyOf(item)) ?? []), item])
+    for (const item of [...free].reverse()) setIfUndefined(byKey, keyOf(item), (): Item[] => []).push(item)
+    byKey.delete(undefined)
     for (const item of items) {
-      const match = pairs.has(item) || keyOf(item) === undefined ? undefined : byKey.get(keyOf(item))?.shift()
+      const match = pairs.has(item) ? undefined : byKey.get(keyOf(item))?.pop()
       if (match === undefined) continue
       pairs.set(item, match)
       free.delete(match)
@@ -108,11 +112,15 @@ export function align(level: Level, known: Level, newSlot: () => number): Level 
     properties: part.properties.map(relink),
   })
 
+  const renumbered = level.tilesets.some(({ slot, sheet }) => {
+    const { aligned } = slots.get(slot)!
+    return aligned.slot !== slot || !equalityDeep(aligned.sheet?.grids, sheet?.grids)
+  })
   const cells = new CellGrid()
   for (const { id, type } of cellLayers(level)) {
     const chunks = [...level.cells.keys(id)].map((key) => {
       const chunk = level.cells.chunk(id, key)!
-      return [key, type === 'tile' ? chunk.map(cellOf) : chunk] as const
+      return [key, type === 'tile' && renumbered ? chunk.map(cellOf) : chunk] as const
     })
     cells.chunks.set(layerIds.get(id)!, new Map(chunks))
   }

@@ -1,7 +1,7 @@
 import { flatten } from '../document/leaves.ts'
 import { partsOfLevel } from '../document/parts.ts'
 import type { Part } from '../document/records.ts'
-import { CHUNK_CELLS, chunkRect, type Cells } from '../level/cells.ts'
+import { CHUNK_CELLS, chunkRect, type Cells, sameChunk } from '../level/cells.ts'
 import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import { contains, type Rect } from '../level/rect.ts'
@@ -33,8 +33,9 @@ export function eachDifference(
 ): void {
   for (const key of new Set([...a.keys(layer), ...b.keys(layer)])) {
     const [before, after] = [a.chunk(layer, key), b.chunk(layer, key)]
+    if (sameChunk(before, after)) continue
     const { x, y } = chunkRect(key)
-    for (let i = 0; before !== after && i < CHUNK_CELLS; i++) {
+    for (let i = 0; i < CHUNK_CELLS; i++) {
       const value = after?.[i] ?? 0
       if (value === (before?.[i] ?? 0)) continue
       if (!bounds || contains(bounds, x + (i & 31), y + (i >> 5))) visit(x + (i & 31), y + (i >> 5), value)

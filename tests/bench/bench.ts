@@ -4,6 +4,7 @@ import { join, resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { CellGrid } from '../../shared/level/cells.ts'
 import { makeLayer } from '../../shared/level/layer.ts'
+import { makeObject } from '../../shared/level/object.ts'
 import { seeded } from '../../shared/painting/random.ts'
 import { template } from '../setup/levels.ts'
 import { freePort } from '../setup/postgres.ts'
@@ -61,6 +62,15 @@ export async function largeLevel(side, layerCount, id = 'topdown') {
     level: { ...level, tilesets: [{ ...level.tilesets[0], tiles: [] }], bounds, cells, layers },
     pictures,
   }
+}
+
+export async function crowdedLevel(count) {
+  const bundle = await largeLevel(512, 1)
+  const objects = Array.from({ length: count }, (_, i) =>
+    makeObject({ x: (i * 37) % 8000, y: (i * 91) % 8111, width: 16, height: 16 }),
+  )
+  bundle.level.layers.push(makeLayer('object', { id: 'objects', objects }))
+  return bundle
 }
 
 /** Starts another sync server, installed for the benchmark alone. */

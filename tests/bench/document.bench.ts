@@ -1,7 +1,6 @@
 import { test } from 'vitest'
 import * as Y from 'yjs'
-import { createDocument } from '../../shared/document/level-document.ts'
-import { openDocument } from '../../shared/document/stored.ts'
+import { openDocument, createDocument } from '../../shared/document/stored.ts'
 import { readRect } from '../../shared/level/cells.ts'
 import { Area } from '../../shared/painting/area.ts'
 import { seeded } from '../../shared/painting/random.ts'

@@ -1,10 +1,8 @@
 import { test } from 'vitest'
-import { makeLayer } from '../../shared/level/layer.ts'
-import { makeObject } from '../../shared/level/object.ts'
 import { person } from '../setup/browser.ts'
 import { write } from '../setup/levels.ts'
 import { form, serve } from '../setup/server.ts'
-import { largeLevel, milliseconds, percentile, report } from './bench.ts'
+import { largeLevel, milliseconds, percentile, report, crowdedLevel } from './bench.ts'
 
 /** Zooms from the whole map to one tile and back, panning and painting in every frame. */
 const tour = (one) =>
@@ -47,15 +45,10 @@ test('frame times', async () => {
   report('Script for a first visit to a tank room', 'kB', scripts / 1000)
   const small = percentile((await tour(tank)).frames, 0.95)
   await tank.page.close()
-  const objects = Array.from({ length: 50_000 }, (_, i) =>
-    makeObject({ x: (i * 37) % 8000, y: (i * 91) % 8111, width: 16, height: 16 }),
-  )
-  const crowded = await largeLevel(512, 1)
-  crowded.level.layers.push(makeLayer('object', { objects }))
   for (const [name, make] of [
     ['4096² orthogonal', () => largeLevel(4096, 4)],
     ['4096² isometric', () => largeLevel(4096, 4, 'isometric')],
-    ['50,000 objects', () => crowded],
+    ['50,000 objects', () => crowdedLevel(50_000)],
   ] as const) {
     const own = await serve()
     const one = await enter(own, form((await write(await make(), 'level')).files))

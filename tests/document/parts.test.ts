@@ -152,7 +152,7 @@ const edits = [
   (d, n) => d.removeLayer(layer(d, n)),
   (d, n, m) => findLayer(d.level, 'things') && d.addObject('things', makeObject({ x: m }), n),
   (d, n, m) => d.updateObject(object(d, n)?.id, { y: m, properties: [int(`p${m}`, n), int('a', m)] }),
-  (d, n, m) => d.moveObject(object(d, n)?.id, 'things', m),
+  (d, n, m) => d.moveObjects([object(d, n)?.id], 'things', m),
   (d, n) => d.removeObject(object(d, n)?.id),
   (d, n, m) => findLayer(d.level, 'ground') && put(d, n, 0, m + 1),
 ]

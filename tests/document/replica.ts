@@ -1,5 +1,6 @@
 import * as Y from 'yjs'
-import { createDocument, LevelDocument } from '../../shared/document/level-document.ts'
+import { LevelDocument } from '../../shared/document/level-document.ts'
+import { createDocument } from '../../shared/document/stored.ts'
 import { cellAt } from '../../shared/level/cells.ts'
 import { makeLayer } from '../../shared/level/layer.ts'
 import { makeLevel, packLevel } from '../../shared/level/level.ts'

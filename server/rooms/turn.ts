@@ -1,0 +1,10 @@
+import { setImmediate } from 'node:timers/promises'
+
+/** Copying or reading this many bytes is long enough to be a step of its own. */
+export const BYTES_A_TURN = 128 * 1024
+
+/** Lets every other room read its sockets. One `setImmediate` would not: it runs ahead of the next read. */
+export async function nextTurn(): Promise<void> {
+  await setImmediate()
+  await setImmediate()
+}
