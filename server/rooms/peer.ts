@@ -5,14 +5,6 @@ import { limits } from '../../shared/level/limits.ts'
 
 /** A socket that is this far behind is dropped, and catches up by syncing again. */
 const MOST_UNSENT = 8 * 1024 * 1024
-const HEADER = { fin: true, opcode: 2, mask: false, readOnly: true, rsv1: false }
-const { Sender } = ws as unknown as {
-  Sender: { frame(data: Uint8Array, options: typeof HEADER): Uint8Array[] }
-}
-
-/** Messages as WebSocket frames, made once for any number of sockets. */
-export const frame = (...messages: Uint8Array[]): Buffer =>
-  Buffer.concat(messages.flatMap((message) => Sender.frame(message, HEADER)))
 
 /** One socket in a room. */
 export class Peer {

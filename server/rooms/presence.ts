@@ -1,29 +1,27 @@
 import * as decoding from 'lib0/decoding'
-import * as encoding from 'lib0/encoding'
 import { MESSAGE } from '../../shared/connection/protocol.ts'
 import { enforce } from '../../shared/level/limits.ts'
+import { joined } from './frames.ts'
 import type { Peer } from './peer.ts'
 
 interface Entry {
   clock: number
-  json: string
+  /** Its client, its clock and its JSON, ready to send. */
+  bytes: Uint8Array
   name: string
   peer: Peer
 }
 
+/** As strict as the clients' own, which would throw on what it let through. */
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
+const GONE = Buffer.from('null')
+
+const entryBytes = (client: number, clock: number, json: Uint8Array) =>
+  joined([client, clock, json.length], json)
+
 function encode(entries: Map<number, Entry>): Uint8Array {
-  const update = encoding.encode((encoder) => {
-    encoding.writeVarUint(encoder, entries.size)
-    for (const [client, { clock, json }] of entries) {
-      encoding.writeVarUint(encoder, client)
-      encoding.writeVarUint(encoder, clock)
-      encoding.writeVarString(encoder, json)
-    }
-  })
-  return encoding.encode((encoder) => {
-    encoding.writeVarUint(encoder, MESSAGE.awareness)
-    encoding.writeVarUint8Array(encoder, update)
-  })
+  const update = joined([entries.size], ...Array.from(entries.values(), ({ bytes }) => bytes))
+  return joined([MESSAGE.awareness, update.length], update)
 }
 
 /** Clients hang up on a server that sends them no message for 30 s, and a ping is not one. */
@@ -45,9 +43,13 @@ export class Presence {
       const known = this.entries.get(client)
       if ((peer.client ?? client) !== client || clock <= (known?.clock ?? -1)) continue
       enforce('presenceBytes', bytes.length)
-      const json = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString()
-      const { name } = Object(JSON.parse(json)) as { name?: unknown }
-      const entry = { clock, json, peer, name: typeof name === 'string' ? name.slice(0, 40) : '' }
+      const { name } = Object(JSON.parse(utf8.decode(bytes))) as { name?: unknown }
+      const entry = {
+        clock,
+        bytes: entryBytes(client, clock, bytes),
+        peer,
+        name: typeof name === 'string' ? name.slice(0, 40) : '',
+      }
       peer.client = client
       this.entries.set(client, entry)
       this.changed.set(client, entry)
@@ -63,7 +65,7 @@ export class Presence {
     const entry = this.entries.get(client)
     if (entry?.peer !== peer) return
     this.entries.delete(client)
-    this.changed.set(client, { ...entry, json: 'null' })
+    this.changed.set(client, { ...entry, bytes: entryBytes(client, entry.clock, GONE) })
   }
 
   get all(): Uint8Array {

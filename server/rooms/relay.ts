@@ -1,5 +1,4 @@
 import * as decoding from 'lib0/decoding'
-import * as encoding from 'lib0/encoding'
 import { messageYjsSyncStep1, messageYjsSyncStep2, messageYjsUpdate } from 'y-protocols/sync'
 import * as Y from 'yjs'
 import {
@@ -11,7 +10,8 @@ import {
 } from '../../shared/connection/protocol.ts'
 import type { LevelDocument } from '../../shared/document/level-document.ts'
 import { UserError } from '../../shared/messages/message.ts'
-import { frame, type Peer } from './peer.ts'
+import { frame, joined } from './frames.ts'
+import type { Peer } from './peer.ts'
 import { Presence } from './presence.ts'
 import { BYTES_A_TURN, nextTurn } from './turn.ts'
 
@@ -21,19 +21,13 @@ const MILLISECONDS_A_SOCKET = 0.25
 /** Answering a Step 1 can mean sending the whole map. */
 const STEP_ONE_COST = 500
 
-const syncMessage = (type: number, bytes: Uint8Array) =>
-  encoding.encode((encoder) => {
-    encoding.writeVarUint(encoder, MESSAGE.sync)
-    encoding.writeVarUint(encoder, type)
-    encoding.writeVarUint8Array(encoder, bytes)
-  })
+const syncMessage = (type: number, bytes: Uint8Array) => joined([MESSAGE.sync, type, bytes.length], bytes)
 
-/** lib0 would read past the end of a view, into whatever else its buffer holds. */
 function rest(decoder: decoding.Decoder): Uint8Array {
   const length = decoding.readVarUint(decoder)
   if (length !== decoder.arr.length - decoder.pos)
     throw new RangeError('A message is not the length that it declares')
-  return new Uint8Array(decoder.arr.subarray(decoder.pos))
+  return decoder.arr.subarray(decoder.pos)
 }
 
 interface Owner {
@@ -124,7 +118,9 @@ export class Relay {
   private read(peer: Peer, decoder: decoding.Decoder): void {
     const type = decoding.readVarUint(decoder)
     peer.spend(1)
-    if (type === MESSAGE.sync) return this.readSync(peer, decoding.readVarUint(decoder), rest(decoder))
+    // A copy, since Yjs would read past the end of a view, into whatever else its buffer holds.
+    if (type === MESSAGE.sync)
+      return this.readSync(peer, decoding.readVarUint(decoder), new Uint8Array(rest(decoder)))
     if (type === MESSAGE.queryAwareness) return peer.send(frame(this.presence.all))
     if (type === MESSAGE.awareness) this.presence.receive(peer, rest(decoder))
     else if (type === MESSAGE.saved) peer.counter = decoding.readVarUint(decoder)

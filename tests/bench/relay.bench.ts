@@ -11,7 +11,7 @@ import { serve } from '../setup/server.ts'
 import { sync } from '../setup/socket.ts'
 import { cpuMicroseconds, peerServer, percentile, report } from './bench.ts'
 
-const [WARM_SECONDS, SECONDS, RATE] = [6, 10, 20]
+const [WARM_SECONDS, SECONDS, RATE, ROUNDS] = [6, 10, 20, 3]
 
 const cursor = (client, clock) =>
   encoding.encode((encoder) => {
@@ -118,16 +118,36 @@ async function measure(kind, roomCount, editorCount, flushDelay?) {
   return { cpu, median: percentile(delays, 0.5), p99: percentile(delays, 0.99) }
 }
 
+/** The machine's speed drifts, so the servers take turns, and each figure is the median of its rounds. */
+async function inTurns(...servers) {
+  const rounds = servers.map(() => [])
+  for (let round = 0; round < ROUNDS; round++)
+    for (const [i, run] of servers.entries()) rounds[i].push(await run())
+  return rounds.map(
+    (results) => (key) =>
+      percentile(
+        results.map((result) => result[key]),
+        0.5,
+      ),
+  )
+}
+
 test.each([100, 200])('one room of %i', async (editors) => {
-  const ours = await measure('ours', 1, editors)
-  const peers = [await measure('hocuspocus', 1, editors), await measure('hocuspocus', 1, editors, 16)]
-  const best = (key) => Math.min(...peers.map((peer) => peer[key]))
-  report(`1 room of ${editors}, CPU per edit`, 'µs', ours.cpu, best('cpu'), 'Hocuspocus')
-  report(`1 room of ${editors}, p99 delay`, 'ms', ours.p99, best('p99'), 'Hocuspocus')
+  const [ours, ...peers] = await inTurns(
+    () => measure('ours', 1, editors),
+    () => measure('hocuspocus', 1, editors),
+    () => measure('hocuspocus', 1, editors, 16),
+  )
+  const best = (key) => Math.min(...peers.map((peer) => peer(key)))
+  report(`1 room of ${editors}, CPU per edit`, 'µs', ours('cpu'), best('cpu'), 'Hocuspocus')
+  report(`1 room of ${editors}, p99 delay`, 'ms', ours('p99'), best('p99'), 'Hocuspocus')
 })
 
 test('25 rooms of 4', async () => {
-  const [ours, stock] = [await measure('ours', 25, 4), await measure('stock', 25, 4)]
-  report('25 rooms of 4, CPU per edit', 'µs', ours.cpu, stock.cpu, 'y-websocket')
-  report('25 rooms of 4, median delay', 'ms', ours.median, stock.median, 'y-websocket')
+  const [ours, stock] = await inTurns(
+    () => measure('ours', 25, 4),
+    () => measure('stock', 25, 4),
+  )
+  report('25 rooms of 4, CPU per edit', 'µs', ours('cpu'), stock('cpu'), 'y-websocket')
+  report('25 rooms of 4, median delay', 'ms', ours('median'), stock('median'), 'y-websocket')
 })
