@@ -5,7 +5,7 @@ import { grow, intersect, type Point, type Rect } from '../../shared/level/rect.
 import { slotOf, tileIdOf } from '../../shared/level/tile-cell.ts'
 import { tileOf } from '../../shared/level/tileset.ts'
 import { Area } from '../../shared/painting/area.ts'
-import { pickWeighted } from '../../shared/painting/random.ts'
+import { picker } from '../../shared/painting/random.ts'
 import { patternAt, turnTile, type Stamp, type Turn } from '../../shared/painting/stamp.ts'
 import { paintTerrain, type TerrainBrush } from '../../shared/painting/terrain.ts'
 import { fadesOut } from '../../shared/painting/wang.ts'
@@ -88,18 +88,22 @@ export function paintEdits(editor: Editor, edits: Iterable<CellEdit>): void {
   editor.document.paint(layer, allowed)
 }
 
+/** A tile's chance is its probability, times how often the stamp has it. */
+function randomTiles({ layer, level }: Editor, { values }: Stamp) {
+  const counts = new Map<number, number>()
+  for (const cell of values) if (cell) counts.set(cell, (counts.get(cell) ?? 0) + 1)
+  return picker([...counts.keys()], (cell) => {
+    const tileset = layer?.type === 'tile' ? tilesetAt(level, slotOf(cell)) : undefined
+    return counts.get(cell)! * ((tileset && tileOf(tileset, tileIdOf(cell))?.probability) ?? 1)
+  })
+}
+
 /** What the stamp puts in each cell of an area: itself repeated from a corner, or one of its tiles at random. */
 export function* editsOver(editor: Editor, area: Area, corner: Point): Generator<CellEdit> {
   const stamp = stampIn(editor)
-  const tiles = [...stamp.values].filter(Boolean)
-  const weight = (cell: number) => {
-    const tileset = editor.layer?.type === 'tile' ? tilesetAt(editor.level, slotOf(cell)) : undefined
-    return (tileset && tileOf(tileset, tileIdOf(cell))?.probability) ?? 1
-  }
+  const pick = editor.choices.random && randomTiles(editor, stamp)
   for (const { x, y } of area.cells()) {
-    const value = editor.choices.random
-      ? (pickWeighted(tiles, weight, Math.random) ?? 0)
-      : patternAt(stamp, corner, x, y)
+    const value = pick ? (pick(Math.random) ?? 0) : patternAt(stamp, corner, x, y)
     if (value || stamp.values.length === 1) yield { x, y, value }
   }
 }

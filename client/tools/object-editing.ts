@@ -10,7 +10,7 @@ import {
   shapeOf,
 } from '../../shared/drawing/object-shape.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
-import { boxAround, cornersOf, grow, type Point, distance } from '../../shared/level/rect.ts'
+import { boxAround, cornersOf, grow, type Point, distance, union } from '../../shared/level/rect.ts'
 import { ACCENT, type Paper } from '../canvas/paper.ts'
 import type { Editor } from '../editor/editor.ts'
 import { onObjects, selectedObjects, selectObjects, snapped, updateObjects } from './object-selection.ts'
@@ -19,6 +19,9 @@ import type { Gesture, Pointer, Tool } from './tool.ts'
 /** In screen pixels. */
 const REACH = 8
 const TURN_HANDLE = 36
+/** Outlines are slow to draw, so a larger selection is tinted, with one box round it. */
+const MOST_OUTLINED = 300
+const MOST_TINTED = 10_000
 
 interface Handle {
   at: Point
@@ -108,7 +111,7 @@ export function drawSelection(paper: Paper, handles = true): void {
   const { editor } = paper
   const objects = selectedObjects(editor)
   const draw = () =>
-    objects.slice(0, 5000).forEach((object) => {
+    objects.forEach((object) => {
       const { outline, box } = shapeOf(editor.level, object)
       trace(
         paper.context,
@@ -116,8 +119,16 @@ export function drawSelection(paper: Paper, handles = true): void {
         object.shape !== 'polyline',
       )
     })
-  paper.shape(draw, '#ffffff', undefined, 3.5)
-  paper.shape(draw, '#4f4bd6', undefined, 1.5)
+  if (objects.length <= MOST_OUTLINED) {
+    paper.shape(draw, '#ffffff', undefined, 3.5)
+    paper.shape(draw, '#4f4bd6', undefined, 1.5)
+  } else {
+    const boxes = objects.map((object) => grow(shapeOf(editor.level, object).box, paper.unit))
+    paper.context.fillStyle = `${ACCENT}90`
+    for (const { x, y, width, height } of boxes.slice(0, MOST_TINTED))
+      paper.context.fillRect(x, y, width, height)
+    paper.polygon(cornersOf(boxes.reduce(union)), '#ffffff', undefined, 1, true)
+  }
   if (handles) for (const { at, round } of handlesOf(editor, objects)) paper.handle(at, round)
 }
 

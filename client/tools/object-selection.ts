@@ -1,4 +1,5 @@
 import { randomId } from '../../shared/level/id.ts'
+import type { Level } from '../../shared/level/level.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
 import { type Point, distance } from '../../shared/level/rect.ts'
 import type { Editor } from '../editor/editor.ts'
@@ -6,9 +7,15 @@ import type { Pointer } from './tool.ts'
 
 export const onObjects = ({ layer }: Editor): boolean => layer?.type === 'object'
 
+const found = new WeakMap<ReadonlySet<string>, { level: Level; objects: LevelObject[] }>()
+
 /** Those that still exist. */
-export const selectedObjects = ({ choices, document }: Editor): LevelObject[] =>
-  [...choices.objects].flatMap((id) => document.findObject(id)?.object ?? [])
+export function selectedObjects({ choices: { objects: ids }, document }: Editor): LevelObject[] {
+  const { level } = document
+  if (found.get(ids)?.level !== level)
+    found.set(ids, { level, objects: [...ids].flatMap((id) => document.findObject(id)?.object ?? []) })
+  return found.get(ids)!.objects
+}
 
 export function selectObjects(editor: Editor, ids: Iterable<string>): void {
   const objects = new Set(ids)

@@ -42,10 +42,15 @@ export class CellUndo {
       values.fill(UNTOUCHED)
       eachRun(bytes, (start, end) => {
         expected.fill(step, start, end)
+        if (!chunk) {
+          values.fill(0, start, end)
+          restored.fill(RESTORED, start, end)
+          return
+        }
         for (let i = start; i < end; i++) {
-          const owner = ownerOf(chunk?.writerAt(i) ?? NOBODY)
+          const owner = ownerOf(chunk.writerAt(i))
           if (owner === step) continue
-          values[i] = chunk?.values[i] ?? 0
+          values[i] = chunk.values[i]!
           restored[i] = Math.max(owner, RESTORED)
         }
       })

@@ -59,7 +59,7 @@ export class Outline {
   readonly unnumbered = new Set<Part<Numbered>>()
   private readonly siblingLists = new Map<string, Part[]>()
   private readonly layerParts = new Map<string, Part<'layer'>>()
-  private readonly builtLayers = new WeakMap<Part, Layer>()
+  private readonly builtLayers = new Map<string, Layer>()
   private readonly reordered = new Set<string>()
   private built: Level | undefined
   private current = false
@@ -134,7 +134,7 @@ export class Outline {
   private layersIn(parent: string, byParent: Map<string, Part<'layer'>[]>): Layer[] {
     return (byParent.get(parent) ?? []).map((part) => {
       const { fields } = part
-      const old = this.builtLayers.get(part)
+      const old = this.builtLayers.get(part.id)
       let layer: Layer
       if (fields.type === 'group') {
         const layers = this.layersIn(part.id, byParent)
@@ -144,7 +144,7 @@ export class Outline {
         const parts = (this.siblingLists.get(`object:${part.id}`) ?? []) as Part<'object'>[]
         layer = old && !changed ? old : { ...fields, objects: parts.map((object) => object.fields) }
       } else layer = fields
-      this.builtLayers.set(part, layer)
+      this.builtLayers.set(part.id, layer)
       return layer
     })
   }
@@ -154,7 +154,8 @@ export class Outline {
       setIfUndefined(moves, `${kind}:${place.parent}`, (): Moves => ({ gone: [], come: [] }))
     if (before) {
       if (!before.deleted) movesOf(before).gone.push(before)
-      if (before.kind === 'layer') this.layerParts.delete(before.id)
+      if (before.kind === 'layer')
+        for (const map of [this.layerParts, this.builtLayers]) map.delete(before.id)
       this.unnumbered.delete(before as Part<Numbered>)
     }
     if (!now) return

@@ -2,9 +2,9 @@ import { geometryOf } from '../geometry/orientations.ts'
 import type { ObjectLayer } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import type { LevelObject } from '../level/object.ts'
-import { grow, intersect, type Point, type Rect } from '../level/rect.ts'
+import { grow, type Point, type Rect } from '../level/rect.ts'
 import type { Context } from './art.ts'
-import { localBox, shapeOf } from './object-shape.ts'
+import { localBox, shapeOf, shapesAlike } from './object-shape.ts'
 import type { TilePainter } from './tiles.ts'
 
 export const OBJECT_COLOUR = '#ff4f93'
@@ -15,10 +15,34 @@ export function trace(context: Context, points: readonly Point[], closed = true)
   if (closed) context.closePath()
 }
 
+const indexes = new WeakMap<ObjectLayer['objects'], { of: Level; edges: Float64Array }>()
+
+/** Each object's left, top, right and bottom, side by side, so that searching many is quick. */
+function edgesOf(level: Level, { objects }: ObjectLayer): Float64Array {
+  const known = indexes.get(objects)
+  if (known && shapesAlike(known.of, level)) return known.edges
+  const edges = new Float64Array(objects.length * 4)
+  objects.forEach((object, i) => {
+    const { x, y, width, height } = shapeOf(level, object).box
+    edges[4 * i] = x - 1
+    edges[4 * i + 1] = y - 1
+    edges[4 * i + 2] = x + width + 1
+    edges[4 * i + 3] = y + height + 1
+  })
+  indexes.set(objects, { of: level, edges })
+  return edges
+}
+
 /** Bottom first. */
-export const objectsIn = (level: Level, layer: ObjectLayer, seen: Rect): LevelObject[] => {
-  const objects = layer.objects.filter((object) => intersect(seen, grow(shapeOf(level, object).box, 1)))
-  const depth = (object: LevelObject) => geometryOf(level).objectToPixel(object).y
+export function objectsIn(level: Level, layer: ObjectLayer, { x, y, width, height }: Rect): LevelObject[] {
+  const edges = edgesOf(level, layer)
+  const objects: LevelObject[] = []
+  for (let at = 0; at < edges.length; at += 4) {
+    if (edges[at]! < x + width && edges[at + 1]! < y + height && edges[at + 2]! > x && edges[at + 3]! > y)
+      objects.push(layer.objects[at / 4]!)
+  }
+  const geometry = geometryOf(level)
+  const depth = (object: LevelObject) => geometry.objectToPixel(object).y
   return layer.drawOrder === 'index' ? objects : objects.sort((a, b) => depth(a) - depth(b))
 }
 

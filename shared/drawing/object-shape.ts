@@ -67,16 +67,25 @@ export function localOutline(object: LevelObject, box: Rect): Point[] {
   })
 }
 
-const shapes = new WeakMap<LevelObject, { of: unknown[]; outline: Point[]; box: Rect }>()
+/** Not the level itself, which a cache would keep alive with all its objects. */
+type Grid = Pick<Level, 'tilesets' | 'orientation' | 'tileWidth' | 'tileHeight'>
+
+/** Whether an object has the same shape in both. */
+export const shapesAlike = (a: Grid, b: Grid): boolean =>
+  a.tilesets === b.tilesets &&
+  a.orientation === b.orientation &&
+  a.tileWidth === b.tileWidth &&
+  a.tileHeight === b.tileHeight
+
+const shapes = new WeakMap<LevelObject, { of: Grid; outline: Point[]; box: Rect }>()
 
 /** The object in pixels, without its layer's offset. */
 export function shapeOf(level: Level, object: LevelObject): { outline: Point[]; box: Rect } {
   const known = shapes.get(object)
-  const { tilesets, orientation, tileWidth, tileHeight } = level
-  const [a, b, c, d] = known?.of ?? []
-  if (known && a === tilesets && b === orientation && c === tileWidth && d === tileHeight) return known
+  if (known && shapesAlike(known.of, level)) return known
   const outline = localOutline(object, localBox(level, object)).map((at) => localToPixel(level, object, at))
-  const shape = { of: [tilesets, orientation, tileWidth, tileHeight], outline, box: boxAround(outline) }
+  const { tilesets, orientation, tileWidth, tileHeight } = level
+  const shape = { of: { tilesets, orientation, tileWidth, tileHeight }, outline, box: boxAround(outline) }
   shapes.set(object, shape)
   return shape
 }

@@ -8,8 +8,21 @@ export function seeded(seed: number): Random {
   return () => real53(generator)
 }
 
-/** Items with no weight are chosen only when none has any. */
-export function pickWeighted<Item>(items: readonly Item[], weight: (item: Item) => number, random: Random) {
-  let left = random() * items.reduce((sum, item) => sum + weight(item), 0)
-  return items.find((item) => (left -= weight(item)) < 0) ?? items[0]
+/** Chooses by weight, as often as it is asked. Items with no weight are chosen only when none has any. */
+export function picker<Item>(
+  items: readonly Item[],
+  weight: (item: Item) => number,
+): (random: Random) => Item | undefined {
+  let total = 0
+  const ends = items.map((item) => (total += weight(item)))
+  return (random) => {
+    const at = random() * total
+    let [low, high] = [0, items.length]
+    while (low < high) {
+      const middle = (low + high) >> 1
+      if (ends[middle]! <= at) low = middle + 1
+      else high = middle
+    }
+    return items[low] ?? items[0]
+  }
 }

@@ -4,7 +4,7 @@ import { contains, type Point } from '../level/rect.ts'
 import { tileCell, withoutFlags } from '../level/tile-cell.ts'
 import type { Tileset, WangSet } from '../level/tileset.ts'
 import { Area } from './area.ts'
-import { pickWeighted, type Random } from './random.ts'
+import { picker, type Random } from './random.ts'
 import { fadesOut, patternsOf, POINTS, turnedWang, type Pattern } from './wang.ts'
 
 export interface TerrainBrush {
@@ -125,7 +125,7 @@ export function paintTerrain(
       if (blank && (stroke || !unchanged)) {
         chosen.set(centre, { x, y, value: (stroke && !terrain ? 0 : lone) ?? 0 })
       } else if (!unchanged) {
-        const { id } = pickWeighted(tiles, ({ weight }) => weight, random)!
+        const { id } = picker(tiles, ({ weight }) => weight)(random)!
         chosen.set(centre, { x, y, value: tileCell(tileset.slot, id) })
       }
     }
@@ -135,13 +135,14 @@ export function paintTerrain(
   function* edits(): Generator<Run> {
     for (const edit of chosen.values()) yield { ...edit, length: 1 }
     if (!terrain || plainCells.length === 1) return yield* interior.runs(terrain && plainCells[0]!)
+    const pick = picker(plain?.tiles ?? [], ({ weight }) => weight)
     for (const { x, y } of interior.cells()) {
       if (!plainCells.includes(read(x, y)))
         yield {
           x,
           y,
           length: 1,
-          value: tileCell(tileset.slot, pickWeighted(plain!.tiles, ({ weight }) => weight, random)!.id),
+          value: tileCell(tileset.slot, pick(random)!.id),
         }
     }
   }

@@ -69,7 +69,7 @@ export async function crowdedLevel(count) {
   const objects = Array.from({ length: count }, (_, i) =>
     makeObject({ x: (i * 37) % 8000, y: (i * 91) % 8111, width: 16, height: 16 }),
   )
-  bundle.level.layers.push(makeLayer('object', { id: 'objects', objects }))
+  bundle.level.layers.push(makeLayer('object', { id: 'objects', name: 'Objects', objects }))
   return bundle
 }
 

@@ -1,5 +1,5 @@
 import { test } from 'vitest'
-import { person } from '../setup/browser.ts'
+import { person, see } from '../setup/browser.ts'
 import { write } from '../setup/levels.ts'
 import { form, serve } from '../setup/server.ts'
 import { largeLevel, milliseconds, percentile, report, crowdedLevel } from './bench.ts'
@@ -78,20 +78,68 @@ test('a 4096 px tileset', async () => {
   )
 })
 
+/** From the input to the next frame that the page draws. */
+const timer = (one, input) => async (name, act) =>
+  report(
+    `${input} ${name}`,
+    'ms',
+    await milliseconds(async () => {
+      await act()
+      await one.page.evaluate(() => new Promise(requestAnimationFrame))
+    }),
+  )
+
 test.each([512, 2048])('tools on a %i² map', async (side) => {
   const one = await enter(await serve(), { template: 'topdown', cols: side, rows: side })
-  const timed = async (name, act) =>
-    report(
-      `${side}² ${name}`,
-      'ms',
-      await milliseconds(async () => (await act(), one.page.evaluate(() => 0))),
-    )
+  const [timed, middle, near, far] = [
+    timer(one, `${side}²`),
+    side / 2,
+    [side / 16, side / 16],
+    [side * 0.9, side * 0.9],
+  ]
+  const withTool = async (tool, name, act) => {
+    await one.press(tool)
+    await timed(name, act)
+  }
   await one.press('Brush')
-  await one.press('Fill')
-  await timed('fill', () => one.click(side / 2, side / 2))
+  await withTool('Fill', 'fill', () => one.click(middle, middle))
   await timed('undo', () => one.press('Undo'))
   await one.press('Water')
-  await timed('terrain fill', () => one.click(side / 2, side / 2))
-  await one.press('Magic wand')
-  await timed('wand', () => one.click(side / 2, side / 2))
+  await timed('terrain fill', () => one.click(middle, middle))
+  await withTool('Brush', 'brush, corner to corner', () => one.drag(near, far))
+  await withTool('Ellipse', 'ellipse', () => one.drag(near, far))
+  await withTool('Rectangle', 'rectangle', () => one.drag(near, far))
+  await withTool('Magic wand', 'wand', () => one.click(middle, middle))
+  await one.press('Select nothing')
+  await withTool('Select the same tile', 'same tile', () => one.click(middle, middle))
+  await timed('move the selection', () => one.drag([middle, middle], [side * 0.55, middle]))
+  await timed(
+    'copy',
+    async () => (await one.press('Copy'), see(one.page.locator('.message')).toHaveText('Copied.')),
+  )
+  await one.press('Paste')
+  await see(one.page.locator('.message')).toHaveText('Click to put it down.')
+  await timed('paste', () => one.click(middle, middle))
+  await one.press('Random tiles')
+  await withTool('Rectangle', 'random rectangle', () => one.drag(near, far))
+  await one.command('Replace a tile')
+  await one.press('Tile 14')
+  await timed('replace', () => one.press('Replace'))
+  await timed('clear', () => one.command('Clear'))
+  await one.saved()
+  await timed('reopen', async () => (await one.page.reload(), one.at(0, 0)))
+})
+
+test.each([5000, 50_000])('tools on %i objects', async (count) => {
+  const one = await enter(await serve(), form((await write(await crowdedLevel(count), 'level')).files))
+  const timed = timer(one, `${count} objects:`)
+  await timed('choose their layer', () => one.press('Objects'))
+  await timed('drag one', () => one.drag([0, 0], [40, 40]))
+  await timed('select all', () => one.page.keyboard.press('Control+a'))
+  await timed('drag all', () => one.drag([40, 40], [60, 60]))
+  await timed('send all back', () => one.press('Send to back'))
+  await timed('delete all', () => one.press('Delete'))
+  await timed('undo', () => one.press('Undo'))
+  await one.saved()
+  await timed('reopen', async () => (await one.page.reload(), one.at(0, 0)))
 })

@@ -15,12 +15,6 @@ async function pickTiles(one, from, to = from, within = 'aside') {
   await one.page.mouse.up()
 }
 
-async function command(one, name) {
-  await one.page.locator('map-canvas canvas').last().press('Control+k')
-  await one.page.keyboard.type(name)
-  await one.page.keyboard.press('Enter')
-}
-
 const objectsOf = (one) => one.editor(({ level }) => level.layers.flatMap((layer) => layer.objects ?? []))
 
 test('two people build a layered level with objects from an uploaded sheet', async () => {
@@ -126,7 +120,7 @@ test('a 512×512 isometric map and an infinite one keep what is painted far away
     ),
   )
   await Promise.all([ann.press('Brush'), bo.press('Brush')])
-  await command(ann, 'Go to')
+  await ann.command('Go to')
   await ann.type('Column', -100_000)
   await ann.type('Row', 100_000)
   await ann.press('Go')
@@ -155,7 +149,7 @@ test('cells paste into another room with their tileset, and a strategy cell show
   await see(ann.page.locator('.message')).toHaveText('Copied.')
   const go = (room) => ann.page.goto(ann.page.url().replace(/\/r\/.*/, `/r/${room.id}#${room.keys.edit}`))
   await go(to)
-  await command(ann, 'Paste')
+  await ann.command('Paste')
   await see(ann.page.locator('.message')).toHaveText('Click to put it down.')
   await ann.click(5, 5)
   expect([await ann.cell(4, 5), await ann.cell(5, 5)]).toEqual([tileCell(1, 33), tileCell(1, 33)])
@@ -180,7 +174,7 @@ test('layers drag into groups, tiles are replaced and turned, the map resizes, a
   await ann.button('Objects').dragTo(ann.button('Group 1'))
   expect(await tree()).toEqual(['Ground', 'Group 1/Objects', 'Scenery'])
   await ann.press('Ground')
-  await command(ann, 'Replace a tile')
+  await ann.command('Replace a tile')
   await ann.press('Tile 9')
   await ann.inspect('replace')
   await ann.press('Replace')
@@ -192,7 +186,7 @@ test('layers drag into groups, tiles are replaced and turned, the map resizes, a
   await ann.click(2, 1)
   await see(ann.page.locator('.message')).toHaveText('This layer is locked.')
 
-  await command(ann, 'Resize')
+  await ann.command('Resize')
   await ann.type('Columns', 22)
   await ann.press('Centre')
   await ann.inspect('resize')
@@ -279,7 +273,7 @@ test('importing asks for what is missing, and a changed file merges back in', as
   await ann.inspect('missing')
   await ann.choose(() => ann.press('Add files'), [file('a.png', readFileSync('levels/tilesets/topdown.png'))])
   await ann.click(0, 0)
-  await ann.choose(() => command(ann, 'Update from'), [map('2,2,7')])
+  await ann.choose(() => ann.command('Update from'), [map('2,2,7')])
   await see(ann.page.locator('.message')).toHaveText('Changes merged: 1.')
   expect([await ann.cell(0, 0), await ann.cell(2, 0)]).toEqual([1, 7])
   await ann.press('Undo')

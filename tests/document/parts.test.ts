@@ -204,3 +204,22 @@ test('a room becomes any earlier level in one step, and undo reverses every edit
     }),
   )
 })
+
+test('many objects move together in the order given, and a replica that hears of it all at once agrees', () => {
+  const all = Array.from({ length: 100 }, (_, i) => `o${i}`)
+  const [a, b] = replicas(
+    2,
+    blankLevel({ layers: [makeLayer('object', { id: 'things', objects: all.map((id) => ({ id })) })] }),
+  )
+  expect(objects(b)).toHaveLength(100)
+  a.moveObjects(all.slice(50), 'things', 0)
+  for (const id of all.slice(0, 40)) a.removeObject(id)
+  sync(a, b)
+  for (const one of [a, b])
+    expect(objects(one).map(({ id }) => id)).toEqual([...all.slice(50), ...all.slice(40, 50)])
+})
+
+test("changing a level's data in place fails, so that no edit is silently lost", () => {
+  const [a] = withChest(1)
+  expect(() => objects(a)[0].properties.push(int('keys', 1))).toThrow(TypeError)
+})

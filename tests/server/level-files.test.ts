@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { unzipSync } from 'fflate'
 import { expect, test } from 'vitest'
+import { makeObject } from '../../shared/level/object.ts'
 import { serve } from '../setup/server.ts'
 
 const listed = (server) =>
@@ -95,4 +96,17 @@ test('several maps export as one zip, with tank maps numbered in the order given
     'level_2.json',
   ])
   expect(JSON.parse(Buffer.from(files['level_2.json']).toString()).name).toBe('新手村')
+})
+
+test('objects that arrive by the thousand all have their numbers in the level file', async () => {
+  const server = await serve()
+  const room = await server.create({ template: 'topdown', name: 'Crowd' })
+  const bot = await room.join()
+  bot.document.history.step(() => {
+    for (let i = 0; i < 3000; i++) bot.document.addObject('objects', makeObject({ x: i }))
+  })
+  await bot.saved()
+  await server.post(`${room.path}/save`, room.keys.edit, {})
+  const numbers = server.levelFile('Crowd.json').layers[2].objects.map(({ number }) => number)
+  expect(numbers).toEqual(Array.from({ length: 3002 }, (_, i) => i + 1))
 })

@@ -92,6 +92,12 @@ export async function open(context, url) {
       await page.mouse.move(...(await at(to[0], to[1])))
       await page.mouse.up(options)
     },
+    /** Through the command palette. */
+    async command(name) {
+      await page.locator('map-canvas canvas').last().press('Control+k')
+      await page.keyboard.type(name)
+      await page.keyboard.press('Enter')
+    },
     async type(label, text) {
       const field = page.getByLabel(label, { exact: true }).last()
       await field.fill(String(text))
