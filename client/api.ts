@@ -30,23 +30,34 @@ export interface Created {
   notes?: Message[]
 }
 
-/** Asks for the server's token if it turns out to need one. */
-export async function createRoom(init: RequestInit): Promise<Created> {
-  for (;;) {
+/** It fails without the server's token, if that has one. */
+export async function postRoom(init: RequestInit): Promise<Created> {
+  const created = await json<Created>(
+    call('/rooms', hostKey.get() ?? localStorage.getItem(TOKEN) ?? undefined, init),
+  )
+  shelve(created.id, { keys: created.keys })
+  return created
+}
+
+/** Asks for the server's token, and starts again, if the work turns out to need one. */
+export async function withToken<Result>(work: () => Promise<Result>): Promise<Result> {
+  for (
+    let title = t('This server needs its token for creating maps');
+    ;
+    title = t('That is not the token. Try again')
+  ) {
     try {
-      const created = await json<Created>(
-        call('/rooms', hostKey.get() ?? localStorage.getItem(TOKEN) ?? undefined, init),
-      )
-      shelve(created.id, { keys: created.keys })
-      return created
+      return await work()
     } catch (error) {
       const needed = error instanceof RequestError && error.detail.code === 'need-token'
-      const token = needed && (await askText(t('This server needs its token for creating maps'), t('Token')))
+      const token = needed && (await askText(title, t('Token')))
       if (!token) throw error
       hostKey.set(undefined)
       localStorage.setItem(TOKEN, token)
     }
   }
 }
+
+export const createRoom = (init: RequestInit): Promise<Created> => withToken(() => postRoom(init))
 
 export const enter = ({ id, keys }: Created): void => location.assign(addressOf(shelve(id, { keys })))

@@ -38,6 +38,8 @@ export class Hands {
       () => this.pointer && editor.editable && currentTool(editor).double?.(editor, this.pointer),
     )
     element.addEventListener('wheel', (event) => this.wheel(event), { passive: false })
+    // Otherwise a quick stroke starts a fling, and Chrome spends the next tap on stopping it.
+    element.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false })
     element.addEventListener('contextmenu', (event) => event.preventDefault())
     element.addEventListener('keydown', (event) => this.key(event))
   }

@@ -1,15 +1,17 @@
 import { shapeOf } from '../../shared/drawing/object-shape.ts'
 import { objectsIn, trace } from '../../shared/drawing/object-layer.ts'
-import { centreOf } from '../../shared/geometry/geometry.ts'
+import { centreOf, bordersOf } from '../../shared/geometry/geometry.ts'
 import { collisionOutlines } from '../../shared/kits/general/collision.ts'
 import { cellReader } from '../../shared/level/cells.ts'
-import { contains, grow, intersect, type Rect } from '../../shared/level/rect.ts'
+import { contains, grow, intersect, type Rect, type Point } from '../../shared/level/rect.ts'
+import type { Area } from '../../shared/painting/area.ts'
 import type { Person } from '../editor/people.ts'
 import { local } from '../locales/language.ts'
 import { ACCENT, ALARM, type Paper } from './paper.ts'
 import { outlineOf } from './scene.ts'
 
 const MOST_LABELS = 150
+const MOST_OUTLINED = { chunks: 256, cells: 1500 }
 
 /** The cells in the window and in the map, if they are at least this many screen pixels wide. */
 function closeCells(
@@ -74,6 +76,21 @@ function objectLabels(paper: Paper): void {
   }
 }
 
+const rims = new WeakMap<Area, Point[]>()
+
+/** Its outline is exact unless that has too many edges to draw in each frame. */
+function selection(paper: Paper, area: Area): void {
+  const { geometry, choices } = paper.editor
+  if (!choices.version) paper.area(area, `${ACCENT}60`)
+  if (area.chunks.size > MOST_OUTLINED.chunks) return
+  if (!rims.has(area)) rims.set(area, [...area.minus(area.interior()).cells()])
+  const rim = rims.get(area)!.filter(({ x, y }) => contains(paper.visible, x, y))
+  if (rim.length > MOST_OUTLINED.cells)
+    return paper.polygon(outlineOf(geometry, area.rect!), '#ffffff', undefined, 1, true)
+  const edges = rim.flatMap((cell) => bordersOf(geometry, cell, ({ x, y }) => !area.has(x, y)))
+  paper.shape(() => edges.forEach((edge) => trace(paper.context, edge, false)), '#ffffff', undefined, 1.5)
+}
+
 /** What lies on the current layer, and moves with its offset. */
 export function drawLayerMarks(paper: Paper): void {
   const { choices, kit, geometry, level } = paper.editor
@@ -96,6 +113,7 @@ export function drawLayerMarks(paper: Paper): void {
     })
     paper.context.fillText(local(label), box.x + box.width / 2, box.y + box.height / 2)
   }
+  if (choices.selection) selection(paper, choices.selection)
   if (choices.version) return paper.area(choices.version.changed, '#ffc83d90')
   for (const { severity, cells } of paper.editor.problems) {
     paper.cells(
@@ -105,11 +123,6 @@ export function drawLayerMarks(paper: Paper): void {
     )
   }
   paper.cells(choices.highlighted, '#ffffff', `${ALARM}60`, 3)
-  if (choices.selection) {
-    paper.area(choices.selection, `${ACCENT}60`)
-    if (choices.selection.chunks.size < 256)
-      paper.polygon(outlineOf(geometry, choices.selection.rect!), '#ffffff', undefined, 1, true)
-  }
   objectLabels(paper)
   if (level.bounds && choices.mirrorX)
     paper.polygon(
@@ -156,7 +169,7 @@ function person(paper: Paper, { name, colour, cursor, view, selection = [], obje
 
 export function drawTeamMarks(paper: Paper): void {
   const { comments, geometry, choices, people } = paper.editor
-  const pin = (cell: { x: number; y: number }, text: string, colour: string) =>
+  const pin = (cell: Point, text: string, colour: string) =>
     paper.at(centreOf(geometry, cell), (context) => {
       context.beginPath()
       context.roundRect(0, -24, 24, 24, [12, 12, 12, 2])

@@ -112,9 +112,11 @@ export class Scene {
   private slabsOf(placed: Placed): Slab[] {
     const { level, geometry } = this.editor
     const { type, id } = placed.layer
-    // Tiles are never drawn above their own size, and are scaled up as whole pixels. Outlines stay sharp.
+    // Tiles are never drawn above their own size, and are scaled up as whole pixels. Outlines, and the
+    // labels of placeholders, stay sharp.
+    const pictured = level.tilesets.every(({ sheet, tiles }) => (sheet ?? tiles[0])?.picture?.hash)
     const scale = Math.min(
-      type === 'tile' || type === 'image' ? 1 : 256,
+      (type === 'tile' && pictured) || type === 'image' ? 1 : 256,
       2 ** Math.round(Math.log2(this.camera.zoom * devicePixelRatio)),
     )
     const shift = shiftOf(level, placed, this.camera)

@@ -48,7 +48,7 @@ const forObjects = {
 
 function travel(editor: Editor, way: 'undo' | 'redo'): void {
   editor.document.history[way]()
-  editor.say('')
+  editor.choose({ message: '', highlighted: [] })
 }
 
 export function clear(editor: Editor): void {

@@ -48,6 +48,7 @@ async function save(editor: Editor): Promise<void> {
 }
 
 export function play(editor: Editor, playing: Choices['playing'] = 'play'): void {
+  editor.check()
   const blocking = errorsOf(editor.problems)
   const joining = editor.people.others.some((other) => other.play)
   if (editor.kit.board && blocking.length > 0 && !joining)

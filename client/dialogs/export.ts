@@ -16,7 +16,8 @@ export async function exportMap(editor: Editor): Promise<void> {
   const offered = formats.filter(
     (format) => format.writes && (format.suits?.(level) ?? true) && (online || format.id === 'level'),
   )
-  const exporters = scriptsOf(connection.doc).all.filter(({ kind }) => kind === 'exporter')
+  const scripts = scriptsOf(connection.doc)
+  const exporters = () => scripts.all.filter(({ kind }) => kind === 'exporter')
   let chosen = offered.find(({ id }) => id === localStorage.getItem('tileroom.format'))?.id ?? 'level'
   let scale = 1
   const choice = (id: string, name: string, hint: string) =>
@@ -29,12 +30,13 @@ export async function exportMap(editor: Editor): Promise<void> {
   const body = () =>
     html`<div>
         ${offered.map(({ id, name, extensions }) => choice(id, local(name), `.${extensions[0]}`))}
-        ${exporters.map(({ id, name }) => choice(id, name, t('Script')))}
+        ${exporters().map(({ id, name }) => choice(id, name, t('Script')))}
       </div>
       ${when(chosen === 'png', () => numberField(t('Scale'), scale, (value) => (scale = value), { min: 0.001, step: 'any' }))}
       ${when(!online, () => html`<p class="quiet">${t("Without the server, this browser's copy can be exported as level JSON.")}</p>`)}`
-  if (!(await openDialog(t('Export'), body, { action: { name: t('Export'), run: () => true } }))) return
-  const scripted = exporters.some(({ id }) => id === chosen)
+  const action = { name: t('Export'), run: () => true }
+  if (!(await openDialog(t('Export'), body, { action, follow: (update) => scripts.onChange(update) }))) return
+  const scripted = exporters().some(({ id }) => id === chosen)
   if (scripted || !online) {
     if (!isValid(editor.problems) && !(await confirmDraft(editor.problems))) return
     return scripted

@@ -3,8 +3,8 @@ import { FilePlus, FolderPlus } from 'lucide'
 import { RequestError } from '../../shared/connection/request.ts'
 import { enforce } from '../../shared/level/limits.ts'
 import type { Message } from '../../shared/messages/message.ts'
-import { createRoom, enter } from '../api.ts'
-import { t, tell } from '../locales/language.ts'
+import { enter, postRoom, withToken } from '../api.ts'
+import { t, tell, language } from '../locales/language.ts'
 import { openDialog, showNotes } from '../ui/dialog.ts'
 import { selectField, textField } from '../ui/fields.ts'
 import { pickFiles, type Picked } from '../ui/files.ts'
@@ -52,7 +52,7 @@ export async function sendFiles<Result>(
   picked: Picked[],
   send: (form: FormData, signal: AbortSignal) => Promise<Result>,
 ): Promise<Result | undefined> {
-  const options: Record<string, string> = { ask: '1' }
+  const options: Record<string, string> = { ask: '1', language: language() }
   for (const files = [...picked]; files.length;) {
     enforce(
       'importBytes',
@@ -78,7 +78,9 @@ export async function sendFiles<Result>(
 }
 
 export async function importFiles(picked: Picked[]): Promise<void> {
-  const created = await sendFiles(picked, (body, signal) => createRoom({ method: 'POST', body, signal }))
+  const created = await withToken(() =>
+    sendFiles(picked, (body, signal) => postRoom({ method: 'POST', body, signal })),
+  )
   if (!created) return
   await showNotes(t('Imported, with these notes'), created.notes ?? [])
   enter(created)

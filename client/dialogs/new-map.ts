@@ -2,7 +2,7 @@ import { html } from 'lit'
 import type { Template } from '../../shared/kits/kit.ts'
 import { limits } from '../../shared/level/limits.ts'
 import { createRoom, enter, posting } from '../api.ts'
-import { local, t } from '../locales/language.ts'
+import { local, t, language } from '../locales/language.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { numberField, textField } from '../ui/fields.ts'
 import { when } from '../ui/view.ts'
@@ -13,7 +13,12 @@ export async function startMap({ id, name: title, size, preset }: Template): Pro
   const create = async () =>
     enter(
       await createRoom(
-        posting({ template: id, name, ...(Object.keys(asked).length && { ...size, ...asked }) }),
+        posting({
+          template: id,
+          name,
+          language: language(),
+          ...(Object.keys(asked).length && { ...size, ...asked }),
+        }),
       ),
     )
   if (preset) return create()

@@ -1,9 +1,14 @@
 import { html } from 'lit'
 import { t } from '../locales/language.ts'
-import { openDialog } from '../ui/dialog.ts'
+import { openDialog, type Dialog } from '../ui/dialog.ts'
 import { button } from '../ui/view.ts'
 
 const PATIENCE_MILLISECONDS = 400
+
+function everySecond(update: () => void): () => void {
+  const ticker = setInterval(update, 1000)
+  return () => clearInterval(ticker)
+}
 
 /** Work that takes a while gets a dialog, and closing that cancels it. */
 export async function withProgress<Result>(
@@ -14,19 +19,15 @@ export async function withProgress<Result>(
   const started = Date.now()
   let finish = () => {}
   const timer = setTimeout(() => {
-    let ticker: ReturnType<typeof setInterval> | undefined
-    void openDialog<boolean>(title, ({ close, update }) => {
+    const body = ({ close }: Dialog<boolean>) => {
       finish = () => close(true)
-      ticker ??= setInterval(update, 1000)
       return html`<progress aria-label=${title}></progress>
         <p class="quiet">
           ${t('{seconds} s so far', { seconds: Math.round((Date.now() - started) / 1000) })}
         </p>
         <div class="actions">${button(t('Cancel'), () => close())}</div>`
-    }).then((done) => {
-      clearInterval(ticker)
-      if (!done) cancel.abort()
-    })
+    }
+    void openDialog(title, body, { follow: everySecond }).then((done) => done ?? cancel.abort())
   }, PATIENCE_MILLISECONDS)
   try {
     return await work(cancel.signal)

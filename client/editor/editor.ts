@@ -134,6 +134,17 @@ export class Editor {
       camera.look(centre, small ? 32 / geometry.width : camera.zoom)
   }
 
+  /** Brings `problems` up to date at once. By itself it follows an edit a moment later. */
+  check(): void {
+    const { level } = this.document
+    const ranged = allLayers(level).filter((layer) => layer.type === 'value' && layer.range)
+    const cells = ranged.reduce((sum, { id }) => sum + [...level.cells.keys(id)].length * 1024, 0)
+    const before = JSON.stringify(this.ownProblems)
+    this.ownProblems = cells > MOST_CHECKED ? undefined : checkLevel(level)
+    if (JSON.stringify(this.ownProblems) !== before) this.choices.highlighted = []
+    this.changed.emit()
+  }
+
   private loadArt(): void {
     void this.art.load(picturesOf(this.level)).then((more) => {
       if (!more) return
@@ -154,14 +165,6 @@ export class Editor {
         )?.id ?? ''
     if (!tilesetAt(level, choices.slot)) choices.slot = level.tilesets[0]?.slot ?? 0
     this.loadArt()
-    this.changed.emit()
-  }
-
-  private check(): void {
-    const { level } = this.document
-    const ranged = allLayers(level).filter((layer) => layer.type === 'value' && layer.range)
-    const cells = ranged.reduce((sum, { id }) => sum + [...level.cells.keys(id)].length * 1024, 0)
-    this.ownProblems = cells > MOST_CHECKED ? undefined : checkLevel(level)
     this.changed.emit()
   }
 }

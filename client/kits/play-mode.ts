@@ -42,6 +42,12 @@ export class PlayMode extends EditorView {
     return button(t('Back to editing'), () => this.leave(), { icon: X, shortcut: 'Esc' })
   }
 
+  protected watching(mayJoin: boolean) {
+    const join = () => this.editor.choose({ playing: 'play' })
+    return html`<span class="quiet">${t('You are watching.')}</span>
+      ${when(mayJoin, () => button(t('Join'), join, { look: 'primary' }))}`
+  }
+
   protected onControls(): void {}
 
   protected readKeys(): void {

@@ -43,15 +43,25 @@ export class RoomPage extends EditorView {
     const { playing } = choices
     document.title = `${editor.level.name || t('Untitled')} · Tileroom`
     this.className = `${kit.board ? 'board' : ''} ${playing ? 'playing' : ''}`
-    const options = editable ? (currentTool(editor).options ?? []) : []
+    const tool = currentTool(editor)
+    const options = (look: string) =>
+      (editable ? (tool.options ?? []) : []).map((id) => commandButton(editor, id, look))
     return html`<top-bar .editor=${editor}></top-bar>
       <nav aria-label=${t('Tools')} ?hidden=${!editable}>
         ${toolCommands.map((command) => commandButton(editor, command))}
         <hr />
-        ${commandButton(editor, 'undo')}${commandButton(editor, 'redo')}${when(kit.board, () => html`${commandButton(editor, 'clear')}`)}
-        <hr />
-        ${options.map((id) => commandButton(editor, id))}
+        ${commandButton(editor, 'undo')}${commandButton(editor, 'redo')}
+        ${when(
+          kit.board,
+          () =>
+            html`${commandButton(editor, 'clear')}
+              <hr />
+              ${options('bare')}`,
+        )}
       </nav>
+      <div class="options" role="toolbar" aria-label=${t(tool.name)} ?hidden=${!editable || !!kit.board}>
+        <strong>${t(tool.name)}</strong>${when(!kit.board, () => html`${options('plain')}`)}
+      </div>
       <main>
         <map-canvas .editor=${editor}></map-canvas><mini-map .editor=${editor}></mini-map>
         ${guard([playing], () => when(playing, () => html`<div class="stage">${until(playMode(editor))}</div>`))}
@@ -65,10 +75,11 @@ export class RoomPage extends EditorView {
     const { editor } = this
     const { panel } = editor.choices
     if (panel === 'map') {
-      return html`${when(editor.mayEdit, () => html`<palette-panel .editor=${editor}></palette-panel>`)}<problems-panel
-          .editor=${editor}
-        ></problems-panel>
-        ${when(!editor.kit.board, () => html`<layers-panel .editor=${editor}></layers-panel><objects-panel .editor=${editor}></objects-panel><properties-panel .editor=${editor}></properties-panel>`)}`
+      const full = !editor.kit.board
+      return html`${when(full, () => html`<layers-panel .editor=${editor}></layers-panel>`)}
+        ${when(editor.mayEdit, () => html`<palette-panel .editor=${editor}></palette-panel>`)}
+        <problems-panel .editor=${editor}></problems-panel>
+        ${when(full, () => html`<objects-panel .editor=${editor}></objects-panel><properties-panel .editor=${editor}></properties-panel>`)}`
     }
     const { title, content } = {
       comments: {
@@ -170,7 +181,14 @@ function keepTrack({ connection, localCopy, document, changed }: Editor): void {
     'beforeunload',
     (event) => connection.unsaved && !localCopy.working && event.preventDefault(),
   )
-  addEventListener('online', () => connection.state === 'offline' && connection.connect())
+  // A socket takes half a minute to notice that the network has gone. Trying a new one tells at once.
+  const tryAgain = () => {
+    if (connection.refusal) return
+    connection.disconnect()
+    connection.connect()
+  }
+  addEventListener('offline', tryAgain)
+  addEventListener('online', tryAgain)
 }
 
 export async function openRoomPage(): Promise<void> {

@@ -96,7 +96,7 @@ export class TopBar extends EditorView {
         ${['comments', 'history', ...(kit.board ? [] : ['scripts'])].map((id) => commandButton(editor, id))}
       </div>
       ${commandButton(editor, 'save', 'roomy wide-only')}${commandButton(editor, 'export', 'roomy wide-only')}
-      ${commandButton(editor, 'play', 'roomy')}${commandButton(editor, 'share', 'roomy primary')}
+      ${commandButton(editor, 'play', 'snug')}${commandButton(editor, 'share', 'snug primary')}
     </header>`
   }
 

@@ -1,10 +1,15 @@
 import { html } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
 import { repeat } from 'lit/directives/repeat.js'
-import { Bookmark, CopyPlus, Undo2 } from 'lucide'
+import { Bookmark, CopyPlus, Undo2, SquareDashed } from 'lucide'
 import type { Version } from '../../shared/connection/protocol.ts'
+import type { LevelDocument } from '../../shared/document/level-document.ts'
 import { openDocument } from '../../shared/document/stored.ts'
-import { difference } from '../../shared/merging/difference.ts'
+import type { CellEdit } from '../../shared/level/cells.ts'
+import { cellLayers, findLayer } from '../../shared/level/layer.ts'
+import type { Level } from '../../shared/level/level.ts'
+import { difference, eachDifference } from '../../shared/merging/difference.ts'
+import type { Area } from '../../shared/painting/area.ts'
 import { createRoom, enter, json, posting } from '../api.ts'
 import { withProgress } from '../dialogs/progress.ts'
 import { EditorView } from '../editor/editor-view.ts'
@@ -24,6 +29,19 @@ const REASONS: Record<Version['reason'], Phrase> = {
   resize: 'Before a resize',
   push: 'Before an update from a file',
   script: 'Before a script',
+}
+
+/** In every layer that the map has still. Objects stay as they are. */
+function restoreCells(document: LevelDocument, version: Level, area: Area): void {
+  document.history.step(() => {
+    for (const { id } of cellLayers(version).filter((layer) => findLayer(document.level, layer.id))) {
+      const edits: CellEdit[] = []
+      eachDifference(document.level.cells, version.cells, id, version.bounds, (x, y, value) => {
+        if (area.has(x, y)) edits.push({ x, y, value })
+      })
+      document.paint(id, edits)
+    }
+  })
 }
 
 @customElement('history-panel')
@@ -47,7 +65,7 @@ export class HistoryPanel extends EditorView {
   }
 
   private row(version: Version) {
-    const { connection, choices, mayEdit } = this.editor
+    const { connection, choices, mayEdit, kit } = this.editor
     const { id, name, reason, createdAt, authors } = version
     const open = choices.version?.id === id
     const { id: room, key } = connection.address
@@ -78,8 +96,10 @@ export class HistoryPanel extends EditorView {
         () =>
           html`<div class="row wrap">
             ${when(mayEdit, () => button(t('Restore'), () => this.restore(), { icon: Undo2, look: 'primary' }))}
+            ${when(mayEdit && choices.selection, () => button(t('Restore only the selection'), () => this.restore(choices.selection), { icon: SquareDashed }))}
             ${button(t('Copy to a new map'), copy, { icon: CopyPlus })}
             ${when(mayEdit && !name, () => button(t('Name this version'), () => this.name(id), { icon: Bookmark }))}
+            ${when(mayEdit && !choices.selection && !kit.board, () => html`<small>${t('To restore one area, select it first.')}</small>`)}
           </div>`,
       )}
     </article>`
@@ -114,12 +134,13 @@ export class HistoryPanel extends EditorView {
     })
   }
 
-  private async restore(): Promise<void> {
+  private async restore(area?: Area): Promise<void> {
     const { editor } = this
     const { level } = editor.choices.version!
     editor.connection.checkpoint('restore')
     editor.choose({ version: undefined, message: t('Restored. Undo takes it back.') })
-    editor.document.become(level)
+    if (area) restoreCells(editor.document, level, area)
+    else editor.document.become(level)
     await editor.connection.saved()
     await this.refresh()
   }

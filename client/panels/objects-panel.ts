@@ -10,6 +10,16 @@ import { when } from '../ui/view.ts'
 import { section } from './section.ts'
 
 const MOST_LISTED = 100
+const SHAPES = {
+  rectangle: 'Rectangle',
+  ellipse: 'Ellipse',
+  capsule: 'Capsule',
+  point: 'Point',
+  polygon: 'Polygon',
+  polyline: 'Polyline',
+  text: 'Text',
+  tile: 'Tile',
+} as const
 
 /** The current layer's objects, top first, to search and select. */
 @customElement('objects-panel')
@@ -32,8 +42,9 @@ export class ObjectsPanel extends EditorView {
         aria-pressed=${choices.objects.has(object.id)}
         @click=${(event: MouseEvent) => this.pick(object, event)}
       >
-        <span class="grow">${object.name || object.class || t('Untitled')}</span
-        ><small>${object.name ? object.class : ''} #${object.number}</small>
+        <span class="grow"
+          >${object.name || object.class || object.text?.text || t(SHAPES[object.shape])}</span
+        ><small>${object.name ? object.class : ''} ${object.number && `#${object.number}`}</small>
       </button>`
     return section(
       t('Objects ({count})', { count: layer.objects.length }),

@@ -1,4 +1,4 @@
-import { html } from 'lit'
+import { html, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import { Pencil, Plus, X } from 'lucide'
 import { colourFor, valueColours } from '../../shared/drawing/colours.ts'
@@ -9,11 +9,13 @@ import { boxAround, type Rect } from '../../shared/level/rect.ts'
 import { slotOf, tileCell, tileIdOf } from '../../shared/level/tile-cell.ts'
 import { tileIdAt, tilePosition, type Tileset } from '../../shared/level/tileset.ts'
 import { stampOf, type Stamp } from '../../shared/painting/stamp.ts'
+import { patternsOf, POINTS } from '../../shared/painting/wang.ts'
 import { takeBrush } from '../commands/commands.ts'
 import { EditorView } from '../editor/editor-view.ts'
 import { local, t } from '../locales/language.ts'
 import '../tilesets/sheet-view.ts'
 import { tileButton, tileImage } from '../tilesets/tile-image.ts'
+import { currentTool } from '../tools/tools.ts'
 import { colourInput, numberField, select, valueOf } from '../ui/fields.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 import { section } from './section.ts'
@@ -39,6 +41,7 @@ export class PalettePanel extends EditorView {
         iconButton(t('Edit the legend'), Pencil, toggle, { pressed: this.editingLegend }),
       )
     }
+    if (layer?.type !== 'tile' && currentTool(this.editor).id !== 'add-tile') return nothing
     const tileset = tilesetAt(level, choices.slot)
     const add = async () => (await import('../tilesets/add-tileset.ts')).addTileset(this.editor)
     const edit = async () => (await import('../tilesets/edit-tileset.ts')).editTileset(this.editor)
@@ -161,7 +164,8 @@ export class PalettePanel extends EditorView {
         ? { ...box, width: box.width + 1, height: box.height + 1 }
         : undefined
     const terrains = (layer?.type === 'tile' && geometry.square ? tileset.wangSets : []).flatMap((set) =>
-      set.terrains.map(({ name, colour }, i) => {
+      set.terrains.map(({ name, colour, tile }, i) => {
+        const shown = tile ?? patternsOf(tileset, set).exact(POINTS.map(() => i + 1))?.tiles[0]?.id
         const take = () =>
           editor.choose({
             terrain: { slot, set: set.id, terrain: i + 1 },
@@ -175,7 +179,7 @@ export class PalettePanel extends EditorView {
           aria-pressed=${chosen}
           @click=${take}
         >
-          <i class="swatch" .style=${`background:${colour}`}></i>${name || i + 1}
+          ${shown === undefined ? html`<i class="swatch" .style=${`background:${colour}`}></i>` : tileImage(editor, tileCell(slot, shown))}${name || i + 1}
         </button>`
       }),
     )

@@ -5,7 +5,7 @@ import { safeName, stemOf } from '../../shared/formats/output.ts'
 import { randomId } from '../../shared/level/id.ts'
 import { scriptsOf, sourceOf } from '../../shared/scripting/script.ts'
 import { EditorView } from '../editor/editor-view.ts'
-import { t, tell } from '../locales/language.ts'
+import { t, tell, type Phrase } from '../locales/language.ts'
 import { confirm, openDialog } from '../ui/dialog.ts'
 import { download, pickFiles } from '../ui/files.ts'
 import { throttled } from '../ui/signal.ts'
@@ -21,9 +21,13 @@ const EXAMPLES = [
   ['maze', 'Maze'],
   ['cave', 'Cave'],
   ['random-tank-map', 'Random tank map'],
-  ['binary-export', 'Binary exporter'],
+  ['binary-export', 'Binary layer'],
   ['reachable-exits', 'Every exit can be reached'],
 ] as const
+/** An example's name, labels and messages in the person's language. */
+const translated = (source: string) =>
+  source.replace(/(?<=(?:name =|label:|message:) ')[^']+/g, (words) => t(words as Phrase))
+
 const BLANK = `export const kind = 'action'\nexport const name = 'My script'\nexport const params = {}\n\nexport default function (map, params) {\n  log(map.width, map.height)\n}\n`
 const ICONS = { action: Wand, exporter: FileDown, rule: ShieldCheck }
 
@@ -67,12 +71,12 @@ export class ScriptsPanel extends EditorView {
       () =>
         html`<p class="quiet">${t('A script changes the map, exports it, or checks it as a rule.')}</p>
           <div class="row">
-            ${button(t('New script'), async () => this.edit(await this.add('My script', BLANK), t('New script')), { icon: Plus })}
+            ${button(t('New script'), async () => this.edit(await this.add(t('My script'), translated(BLANK)), t('New script')), { icon: Plus })}
             ${button(t('Open a file'), open, { icon: Upload })}
           </div>
           <h3>${t('Examples')}</h3>
           <div class="list">
-            ${EXAMPLES.map(([file, name]) => button(t(name), () => this.add(name, files[`../../levels/scripts/${file}.js`]!), { icon: Plus, look: 'plain' }))}
+            ${EXAMPLES.map(([file, name]) => button(t(name), () => this.add(t(name), translated(files[`../../levels/scripts/${file}.js`]!)), { icon: Plus, look: 'plain' }))}
           </div>`,
     )}`
   }
@@ -103,22 +107,18 @@ export class ScriptsPanel extends EditorView {
     const check = () =>
       describeScript(editor, id).then(({ error }) => logged.emit(error ? [tell(error)] : []))
     const checkSoon = throttled(1000, () => void check())
-    let stop: (() => void) | undefined
     source.observe(checkSoon)
     await openDialog(
       name,
-      ({ update }) => {
-        stop ??= logged.on(() => queueMicrotask(update))
-        return html`${code.element}${this.logLines()}
+      () =>
+        html`${code.element}${this.logLines()}
           <div class="actions">
             ${button(t('Download'), () => download(`${safeName(name)}.js`, new Blob([source.toJSON()])), { icon: Download })}
             ${button(t('Run'), () => runWithForm(editor, id), { icon: Play, look: 'primary' })}
-          </div>`
-      },
-      { look: 'wide' },
+          </div>`,
+      { look: 'wide', follow: (update) => logged.on(update) },
     )
     source.unobserve(checkSoon)
-    stop?.()
     code.close()
   }
 }

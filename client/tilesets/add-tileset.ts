@@ -9,6 +9,7 @@ import { stampOf } from '../../shared/painting/stamp.ts'
 import { withProgress } from '../dialogs/progress.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
+import { onCells } from '../tools/brush.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { checkField, colourField, numberField, textField } from '../ui/fields.ts'
 import { pickFiles } from '../ui/files.ts'
@@ -93,7 +94,12 @@ export async function addTileset(editor: Editor): Promise<void> {
     enforceTileCount(build())
     const slot = await editor.pictures.takeSlot()
     document.addTileset({ ...build(), slot })
-    editor.choose({ slot, stamp: stampOf(tileCell(slot, 0)), terrain: undefined })
+    editor.choose({
+      slot,
+      stamp: stampOf(tileCell(slot, 0)),
+      terrain: undefined,
+      tool: onCells(editor) ? 'stamp' : 'add-tile',
+    })
   }
   await openDialog(t('Add a tileset'), body, {
     look: collection ? '' : 'wide',

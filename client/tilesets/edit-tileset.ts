@@ -72,11 +72,9 @@ export async function editTileset(editor: Editor): Promise<void> {
   let tab: 'Tiles' | 'Terrains' | 'Tileset' = 'Tiles'
   let block: Rect = { x: 0, y: 0, width: 1, height: 1 }
   let chosen = tileset.tiles.slice(0, 1).map(({ id }) => id)
-  let stop: (() => void) | undefined
   const terrains = new TerrainTab(editor, () => tileset)
 
   function body({ update, close }: Dialog<void>) {
-    stop ??= editor.changed.on(() => queueMicrotask(update))
     tileset = tilesetAt(editor.level, slot) ?? tileset
     const { sheet } = tileset
     const ids = sheet
@@ -118,6 +116,5 @@ export async function editTileset(editor: Editor): Promise<void> {
       }
     </div>`
   }
-  await openDialog(tileset.name, body, { look: 'wide tall' })
-  stop?.()
+  await openDialog(tileset.name, body, { look: 'wide tall', follow: (update) => editor.changed.on(update) })
 }

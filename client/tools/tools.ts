@@ -51,7 +51,10 @@ export function takeTool(editor: Editor, { id }: Tool): void {
   const first = tileset && {
     slot: tileset.slot,
     set: tileset.wangSets[0]!.id,
-    terrain: Math.min(2, tileset.wangSets[0]!.terrains.length),
+    // The first terrain is mostly the ground, which a painted layer has already.
+    terrain: [...level.cells.keys(choices.layer)].length
+      ? Math.min(2, tileset.wangSets[0]!.terrains.length)
+      : 1,
   }
   const terrain = id === 'terrain' ? (choices.terrain ?? first) : id === 'stamp' ? undefined : choices.terrain
   editor.choose({ tool: id, terrain, slot: terrain?.slot ?? choices.slot })

@@ -13,6 +13,8 @@ export interface Dialog<Result> {
 
 interface DialogOptions<Result> {
   look?: string
+  /** Has it render again when something else changes. It returns a function that stops that. */
+  follow?: (update: () => void) => () => void
   /** The main button. The dialog closes with what `run` gives, or shows what it throws. */
   action?: { name: string; run: () => Result | Promise<Result>; danger?: boolean; disabled?: () => boolean }
 }
@@ -20,7 +22,7 @@ interface DialogOptions<Result> {
 export function openDialog<Result = void>(
   title: string,
   body: (dialog: Dialog<Result>) => Content,
-  { look = '', action }: DialogOptions<Result> = {},
+  { look = '', action, follow }: DialogOptions<Result> = {},
 ): Promise<Result | undefined> {
   const element = Object.assign(document.createElement('dialog'), { className: look, ariaLabel: title })
   let [result, failure, busy]: [Result | undefined, string, boolean] = [undefined, '', false]
@@ -67,11 +69,13 @@ export function openDialog<Result = void>(
     )
   for (const name of ['input', 'change', 'click'])
     element.addEventListener(name, () => queueMicrotask(update))
+  const stop = follow?.(() => queueMicrotask(update))
   document.body.append(element)
   update()
   element.showModal()
   return new Promise((resolve) =>
     element.addEventListener('close', () => {
+      stop?.()
       element.remove()
       resolve(result)
     }),

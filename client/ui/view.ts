@@ -43,7 +43,7 @@ export const icon = (shape: IconNode) =>
 
 interface ButtonOptions {
   icon?: IconNode
-  /** `bare` shows only the icon, and `roomy` drops its words on a narrow screen. */
+  /** `bare` shows only the icon, and `roomy` and `snug` drop their words on a narrow screen. */
   look?: string
   pressed?: boolean
   disabled?: boolean

@@ -35,5 +35,5 @@ export default function (map) {
   }
   return exits
     .filter((exit) => state[indexOf(exit.cell)] !== REACHED)
-    .map((exit) => ({ message: `The exit "${exit.name}" cannot be reached.`, cells: [exit.cell] }))
+    .map((exit) => ({ message: 'This exit cannot be reached.', cells: [exit.cell] }))
 }

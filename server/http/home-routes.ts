@@ -20,6 +20,7 @@ const creation = z.object({
   name: z.optional(z.string().check(z.maxLength(200))),
   cols: side,
   rows: side,
+  language: z.optional(z.enum(['en', 'zh'])),
 })
 
 const many = z.object({
@@ -48,12 +49,11 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
   }
 
   async function fromJson(c: Context): Promise<NewRoom> {
-    const { template, copyOf, name, cols, rows } = await readJson(c, creation)
-    if (!copyOf)
-      return jobs.run('fromTemplate', { template: template ?? '', name, cols, rows }, { quick: true })
+    const { template = '', copyOf, ...request } = await readJson(c, creation)
+    if (!copyOf) return jobs.run('fromTemplate', { template, ...request }, { quick: true })
     const { id } = await admit(rooms, copyOf.id, copyOf.key, 'view')
     const state = copyOf.version ? await versionDocument(rooms, id, copyOf.version) : undefined
-    return jobs.run('fromDocument', { ...(await rooms.source(id, state)), name })
+    return jobs.run('fromDocument', { ...(await rooms.source(id, state)), name: request.name })
   }
 
   app.get('/server', (c) =>

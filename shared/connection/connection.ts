@@ -86,6 +86,8 @@ export class Connection {
     this.provider = provider
     this.awareness = provider.awareness
     this.stopEchoes()
+    // The server ends a presence when its socket closes. In Node, a listener for each room would draw a warning.
+    globalThis.process?.off('exit', provider._exitHandler)
 
     provider.messageHandlers[MESSAGE.saved] = (_reply, decoder) => {
       this.acknowledged = Math.max(this.acknowledged, decoding.readVarUint(decoder))

@@ -1,4 +1,5 @@
 import type { Picture, PictureSource } from '../level/picture.ts'
+import { channels } from './colours.ts'
 
 export type Context = CanvasRenderingContext2D
 
@@ -9,9 +10,6 @@ export interface Graphics {
 }
 
 type Image = Awaited<ReturnType<Graphics['decode']>>
-
-export const channels = (colour: string): number[] =>
-  [1, 3, 5, 7].map((at) => parseInt(colour.padEnd(9, 'f').slice(at, at + 2), 16))
 
 /** Decoded pictures, ready to draw. */
 export class Art {

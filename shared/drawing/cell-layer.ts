@@ -1,4 +1,5 @@
-import type { Geometry } from '../geometry/geometry.ts'
+import { setIfUndefined } from 'lib0/map'
+import { type Geometry, bordersOf } from '../geometry/geometry.ts'
 import { geometryOf } from '../geometry/orientations.ts'
 import { cellReader } from '../level/cells.ts'
 import type { CellLayer, ValueLayer } from '../level/layer.ts'
@@ -6,8 +7,8 @@ import type { Level } from '../level/level.ts'
 import { propertyValue } from '../level/properties.ts'
 import { contains, grow, intersect, type Rect, overlaps } from '../level/rect.ts'
 import { withoutFlags } from '../level/tile-cell.ts'
-import { channels, type Art, type Context } from './art.ts'
-import { valueColours } from './colours.ts'
+import { type Art, type Context } from './art.ts'
+import { valueColours, multiply, channels } from './colours.ts'
 import { TileRuns } from './tile-runs.ts'
 import { overhangOf, tileBox, type TilePainter } from './tiles.ts'
 
@@ -91,6 +92,14 @@ export const BORDERS = 'borders'
 const BORDER_COLOUR = '#3a1f2bcc'
 const hasBorders = (layer: CellLayer) => layer.type === 'value' && propertyValue(layer, BORDERS) === true
 
+/** Between borders a value is only a faint wash, and one that is see-through stays so. */
+function fillColours(layer: ValueLayer): (value: number) => string {
+  const colourOf = valueColours(layer)
+  if (!hasBorders(layer)) return colourOf
+  const faint = new Map<number, string>()
+  return (value) => setIfUndefined(faint, value, () => multiply(colourOf(value), '#ffffff2a')!)
+}
+
 function valuePainter(
   context: Context,
   geometry: Geometry,
@@ -98,29 +107,24 @@ function valuePainter(
   { scale, left, top }: Window,
   read: (x: number, y: number) => number,
 ) {
-  const colourOf = valueColours(layer)
+  const colourOf = fillColours(layer)
   const borders = hasBorders(layer)
-  const { outline, width, height } = geometry
+  const { outline, width } = geometry
+  const lineTo = (x: number, y: number) =>
+    context.lineTo(Math.round(x * scale) - left, Math.round(y * scale) - top)
   return (x: number, y: number) => {
     const origin = geometry.origin(x, y)
-    const corners = outline.map((corner) => ({
-      x: Math.round((origin.x + corner.x) * scale) - left,
-      y: Math.round((origin.y + corner.y) * scale) - top,
-    }))
+    const value = read(x, y)
     context.beginPath()
-    for (const corner of corners) context.lineTo(corner.x, corner.y)
-    context.fillStyle = borders ? `${colourOf(read(x, y) | 0).slice(0, 7)}2a` : colourOf(read(x, y) | 0)
+    for (const corner of outline) lineTo(origin.x + corner.x, origin.y + corner.y)
+    context.fillStyle = colourOf(value | 0)
     context.fill()
     if (!borders) return
     context.beginPath()
-    outline.forEach((a, i) => {
-      const next = (i + 1) % outline.length
-      const b = outline[next]!
-      const beyond = geometry.cellAt(origin.x + a.x + b.x - width / 2, origin.y + a.y + b.y - height / 2)
-      if (read(beyond.x, beyond.y) === read(x, y)) return
-      context.moveTo(corners[i]!.x, corners[i]!.y)
-      context.lineTo(corners[next]!.x, corners[next]!.y)
-    })
+    for (const [a, b] of bordersOf(geometry, { x, y }, (beyond) => read(beyond.x, beyond.y) !== value)) {
+      context.moveTo(Math.round(a.x * scale) - left, Math.round(a.y * scale) - top)
+      lineTo(b.x, b.y)
+    }
     context.strokeStyle = BORDER_COLOUR
     context.lineWidth = Math.max(1, (width * scale) / 14)
     context.stroke()
@@ -133,8 +137,7 @@ const averages = new WeakMap<object, Map<string, number>>()
 /** Each cell's one colour, as the four bytes of a pixel. */
 function flatColours(layer: CellLayer, tiles: TilePainter, art: Art): (cell: number) => number {
   const known = new Map<number, number>()
-  const colourOf = layer.type === 'value' && valueColours(layer)
-  const faint = hasBorders(layer)
+  const colourOf = layer.type === 'value' && fillColours(layer)
   const average = (cell: number) => {
     const { image, rect } = tiles.sprite(cell) ?? {}
     if (!rect) return 0
@@ -160,9 +163,7 @@ function flatColours(layer: CellLayer, tiles: TilePainter, art: Art): (cell: num
   return (cell) => {
     let colour = known.get(cell)
     if (colour === undefined) {
-      colour = colourOf
-        ? packed(channels(faint ? `${colourOf(cell | 0).slice(0, 7)}2a` : colourOf(cell | 0)))
-        : average(withoutFlags(cell))
+      colour = colourOf ? packed(channels(colourOf(cell | 0))) : average(withoutFlags(cell))
       known.set(cell, colour)
     }
     return colour

@@ -15,3 +15,12 @@ export function valueColours({ legend }: ValueLayer): (value: number) => string 
     return colours.get(value)!
   }
 }
+
+export const channels = (colour: string): number[] =>
+  [1, 3, 5, 7].map((at) => parseInt(colour.padEnd(9, 'f').slice(at, at + 2), 16))
+
+export function multiply(a: string | undefined, b: string | undefined): string | undefined {
+  if (!a || !b) return a ?? b
+  const parts = channels(a).map((part, i) => Math.round((part * channels(b)[i]!) / 255))
+  return `#${parts.map((part) => part.toString(16).padStart(2, '0')).join('')}`
+}

@@ -3,8 +3,9 @@ import { extentOf } from '../level/extent.ts'
 import type { GroupLayer, ImageLayer, Layer } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import { union, type Point, type Rect } from '../level/rect.ts'
-import { channels, type Art, type Context } from './art.ts'
+import { type Art, type Context } from './art.ts'
 import { drawCells, seenBy, type Window } from './cell-layer.ts'
+import { multiply } from './colours.ts'
 import { drawObjects } from './object-layer.ts'
 import { TilePainter } from './tiles.ts'
 
@@ -15,12 +16,6 @@ export interface Placed {
   tint: string | undefined
   offset: Point
   parallax: Point
-}
-
-function multiply(a: string | undefined, b: string | undefined): string | undefined {
-  if (!a || !b) return a ?? b
-  const parts = channels(a).map((part, i) => Math.round((part * channels(b)[i]!) / 255))
-  return `#${parts.map((part) => part.toString(16).padStart(2, '0')).join('')}`
 }
 
 const TOP = { opacity: 1, tint: undefined, offset: { x: 0, y: 0 }, parallax: { x: 1, y: 1 } }

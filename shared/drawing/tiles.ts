@@ -108,7 +108,7 @@ function drawPlaceholder(context: Context, { tileset, picture }: Sprite, id: num
   if (box.height < 12) return
   const label = tileset.sheet ? String(id) : picture.path.replace(/^.*\/|\.\w+$/g, '')
   context.fillStyle = '#000000b0'
-  context.font = `${Math.min(12, box.height / 2)}px sans-serif`
+  context.font = `${Math.min(Math.max(12, box.height / 5), box.height / 2)}px sans-serif`
   context.textAlign = 'center'
   context.textBaseline = 'middle'
   context.fillText(label, box.x + box.width / 2, box.y + box.height / 2, box.width - 2)

@@ -11,6 +11,7 @@ export const { say, refuse } = messages({
   'bad-zip': { en: 'This is not a readable zip archive: {cause}', zh: '无法读取这个 zip 压缩包：{cause}' },
   'missing-field': { en: 'This is missing.', zh: '缺少这一项。' },
   'bad-field': { en: 'Expected {expected}, and found {found}.', zh: '应为 {expected}，实际是 {found}。' },
+  'wrong-kind': { en: '{found} is not a kind of value that goes here.', zh: '这里不能使用 {found} 这种值。' },
   'unknown-format': {
     en: 'There is no format "{format}". The formats are {known}.',
     zh: '没有“{format}”这种格式。可用格式：{known}。',

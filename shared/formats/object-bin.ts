@@ -10,7 +10,7 @@ import { makeLevel, tilesetAt, type Level } from '../level/level.ts'
 import { enforce } from '../level/limits.ts'
 import { flagsOf, slotOf, tileCell, tileIdOf, withoutFlags } from '../level/tile-cell.ts'
 import { makeTileset, tileOf } from '../level/tileset.ts'
-import { messages } from '../messages/message.ts'
+import { messages, namer } from '../messages/message.ts'
 import type { Exported, Imported, Reading, Writing } from './format.ts'
 import { Input } from './input.ts'
 import { Output, stemOf } from './output.ts'
@@ -92,7 +92,10 @@ export async function read(reading: Reading): Promise<Imported> {
     bounds: { x: 0, y: 0, width, height },
     tilesets: [makeTileset({ slot: 0, name: 'Objects', ...TILE, tiles })],
     layers: Array.from({ length: deepest }, (_, i) =>
-      makeLayer('tile', { id: `depth-${i + 1}`, name: `Depth ${i + 1}` }),
+      makeLayer('tile', {
+        id: `depth-${i + 1}`,
+        name: `${namer(reading.options.language)('Depth', '层')} ${i + 1}`,
+      }),
     ),
     cells,
   })

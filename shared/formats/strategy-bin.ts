@@ -32,7 +32,7 @@ const HEADER = 10
 const CELL = 16
 const offsetOf = (field: Field) => HEADER + (field === 'climateId' ? 15 : FIELDS.indexOf(field))
 
-export async function read({ path, bytes }: Reading): Promise<Imported> {
+export async function read({ path, bytes, options }: Reading): Promise<Imported> {
   if (bytes.length < HEADER) throw refuse('strategy-short', { found: bytes.length })
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length)
   const [width, height] = [view.getInt32(2), view.getInt32(6)]
@@ -47,7 +47,14 @@ export async function read({ path, bytes }: Reading): Promise<Imported> {
       field === 'regionId' ? view.getInt32(at + i * CELL) : bytes[at + i * CELL]!,
     )
   const values = Object.fromEntries(FIELDS.map((field) => [field, column(field)]))
-  const level = strategyLevel({ name: stemOf(path), width, height, mapVersion: view.getUint16(0), values })
+  const level = strategyLevel({
+    name: stemOf(path),
+    width,
+    height,
+    mapVersion: view.getUint16(0),
+    language: options.language,
+    values,
+  })
   return { level, pictures: new Map(), notes: [], missing: [] }
 }
 

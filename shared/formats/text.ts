@@ -21,12 +21,12 @@ export function parseJson(text: string, file: string): unknown {
   }
 }
 
-function expected(issue: z.core.$ZodIssue): string {
+function expected(issue: z.core.$ZodIssue): string | undefined {
   if (issue.code === 'invalid_type') return issue.expected
   if (issue.code === 'invalid_value') return issue.values.join(' | ')
   if (issue.code === 'too_big') return `≤ ${issue.maximum}`
   if (issue.code === 'too_small') return `≥ ${issue.minimum}`
-  return issue.code === 'invalid_format' ? (issue.pattern ?? issue.format) : 'another kind of value'
+  return issue.code === 'invalid_format' ? (issue.pattern ?? issue.format) : undefined
 }
 
 /** Parses with a schema, or refuses with the path of the first field that is wrong. */
@@ -38,7 +38,10 @@ export function check<Output>(schema: z.ZodMiniType<Output>, data: unknown, file
   const place = { file, cell: (at + steps.join('')).replace(/^\./, '') }
   if (issue.input === undefined) throw refuse('missing-field', {}, place)
   const found = typeof issue.input === 'number' ? issue.input : JSON.stringify(issue.input).slice(0, 40)
-  throw refuse('bad-field', { expected: expected(issue), found }, place)
+  const wanted = expected(issue)
+  throw wanted
+    ? refuse('bad-field', { expected: wanted, found }, place)
+    : refuse('wrong-kind', { found }, place)
 }
 
 /** Lists and classes can nest without end, and the stack is what gives out. */

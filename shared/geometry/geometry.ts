@@ -39,3 +39,19 @@ export function centreOf(geometry: Geometry, { x, y }: Point): Point {
 }
 
 export const point = (x: number, y: number): Point => ({ x, y })
+
+/** The edges of a cell that part it from a cell of another kind, each as its two ends in pixels. */
+export function bordersOf(
+  geometry: Geometry,
+  { x, y }: Point,
+  differs: (beyond: Point) => boolean,
+): [Point, Point][] {
+  const { outline, width, height } = geometry
+  const origin = geometry.origin(x, y)
+  const placed = (corner: Point) => point(origin.x + corner.x, origin.y + corner.y)
+  return outline.flatMap((a, i): [Point, Point][] => {
+    const b = outline.at(i - 1)!
+    const beyond = geometry.cellAt(origin.x + a.x + b.x - width / 2, origin.y + a.y + b.y - height / 2)
+    return differs(beyond) ? [[placed(a), placed(b)]] : []
+  })
+}

@@ -3,7 +3,7 @@ import type { CellEdit } from '../level/cells.ts'
 import type { Level } from '../level/level.ts'
 import type { Problem } from '../level/problem.ts'
 import type { Point } from '../level/rect.ts'
-import type { Message, Text } from '../messages/message.ts'
+import type { Message, Text, Language } from '../messages/message.ts'
 
 export interface Brush {
   value: number
@@ -43,6 +43,8 @@ export interface TemplateRequest {
   name?: string
   cols?: number
   rows?: number
+  /** Of the names of its layers, terrains and objects. */
+  language?: Language
 }
 
 export type MakeLevel = (request: TemplateRequest, platform: Platform) => Promise<Bundle>

@@ -51,3 +51,10 @@ export function messages<Code extends string>(table: Record<Code, Text>) {
   const refuse = (code: Code, params?: Params, place?: Place) => new UserError(say(code, params, place))
   return { say, refuse }
 }
+
+/** Gives names, such as a new layer's, in a language that someone asked for. */
+export const namer =
+  (language?: string) =>
+  (en: string, zh: string): string =>
+    language === 'zh' ? zh : en
+export type Namer = ReturnType<typeof namer>

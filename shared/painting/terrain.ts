@@ -34,9 +34,24 @@ const OFFSETS = POINTS.map(({ x, y }) => y * ROW + x)
 export function paintTerrain(
   level: Level,
   layer: string,
+  brush: TerrainBrush,
+  area: Area,
+  random: Random,
+): TerrainResult {
+  const spread = solve(level, layer, brush, area, random, REACH)
+  if (spread.missing.length === 0) return spread
+  // In a set that lacks tiles, spreading can carry the gap outwards and make it larger.
+  const close = solve(level, layer, brush, area, random, 1)
+  return close.missing.length <= spread.missing.length ? close : spread
+}
+
+function solve(
+  level: Level,
+  layer: string,
   { tileset, set, terrain }: TerrainBrush,
   area: Area,
   random: Random,
+  farthest: number,
 ): TerrainResult {
   const { patterns, exact, wangOf, distance, points, lone } = patternsOf(tileset, set)
   const read = cellReader(level.cells, layer)
@@ -92,7 +107,7 @@ export function paintTerrain(
     points.reduce((sum, point) => {
       if (wang[point] === wanted[point]) return sum
       const changes = decided.get(centre + OFFSETS[point]!)?.changes ?? 0
-      if (changes >= MOST_CHANGES || reach >= REACH) return Infinity
+      if (changes >= MOST_CHANGES || reach >= farthest) return Infinity
       return sum + distance(wanted[point]!, wang[point]!) * 8 ** changes
     }, 0)
 

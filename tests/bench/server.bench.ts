@@ -75,7 +75,6 @@ test('1,000 open rooms, and everyone reconnecting at once', async () => {
     const { id, keys } = await (await server.post('/rooms', key, { template: 'tank-1' })).json()
     bots.push(await joinRoom(`${server.origin}/r/${id}#${keys.edit}`))
   }
-  process.setMaxListeners(0)
   report(
     'Create and join 1,000 rooms',
     'ms',

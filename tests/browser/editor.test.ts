@@ -4,17 +4,6 @@ import { tileCell } from '../../shared/level/tile-cell.ts'
 import { person, see } from '../setup/browser.ts'
 import { serve } from '../setup/server.ts'
 
-async function pickTiles(one, from, to = from, within = 'aside') {
-  const sheet = one.page.locator(`${within} .sheet`)
-  await sheet.scrollIntoViewIfNeeded()
-  const box = await sheet.boundingBox()
-  const at = ([x, y]) => [box.x + ((x + 0.5) * box.width) / 12, box.y + ((y + 0.5) * box.width) / 12]
-  await one.page.mouse.move(...at(from))
-  await one.page.mouse.down()
-  await one.page.mouse.move(...at(to))
-  await one.page.mouse.up()
-}
-
 const objectsOf = (one) => one.editor(({ level }) => level.layers.flatMap((layer) => layer.objects ?? []))
 
 test('two people build a layered level with objects from an uploaded sheet', async () => {
@@ -31,7 +20,7 @@ test('two people build a layered level with objects from an uploaded sheet', asy
   await ann.press('Scenery')
   await ann.press('Add: Tile layer')
   await ann.type('Name', 'Roofs')
-  await pickTiles(ann, [0, 4], [2, 6])
+  await ann.pickTiles([0, 4], [2, 6])
   await ann.click(24, 8)
   expect([await ann.cell(23, 7), await ann.cell(25, 9)]).toEqual([tileCell(1, 48), tileCell(1, 74)])
 
@@ -66,12 +55,12 @@ test('two people build a layered level with objects from an uploaded sheet', asy
   await bo.inspect('editor-dark')
 
   await ann.press('Edit the tileset')
-  await pickTiles(ann, [8, 4], [10, 4], 'dialog')
+  await ann.pickTiles([8, 4], [10, 4], 'dialog')
   await ann.press('Use these as frames')
   await ann.press('Cover the whole tile')
   await ann.inspect('tileset-tiles')
   await ann.press('Terrains')
-  await pickTiles(ann, [0, 0], [3, 3], 'dialog')
+  await ann.pickTiles([0, 0], [3, 3], 'dialog')
   await ann.press('16-tile corner')
   await ann.inspect('tileset-terrains')
   await ann.press('Close')
@@ -227,7 +216,8 @@ test('history, comments and scripts work between two people', async () => {
   await see(ann.page.locator('.thread p')).toHaveText(['<b>Move this</b>', 'Done'])
   await ann.inspect('comments')
   await bo.press('Resolve')
-  await see(ann.button('Reopen')).toBeVisible()
+  await ann.press('Reopen')
+  await see(bo.button('Resolve')).toBeVisible()
   expect(await (await room.get('/level')).text()).not.toContain('Move this')
 
   const before = await bo.cell(0, 0)

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest'
+import { makeObject } from '../../shared/level/object.ts'
+import { makeTile } from '../../shared/level/tileset.ts'
 import { person, see } from '../setup/browser.ts'
 import { serve } from '../setup/server.ts'
 
@@ -55,4 +57,38 @@ test('two people walk a map, see each other, and are stopped by solid tiles', as
   await bo.page.getByLabel('Show chunks').check()
   await see(bo.page.locator('.position')).toContainText('9 live, 0 pooled')
   await bo.inspect('play-chunks')
+})
+
+test('a watcher joins the walk, and a layer, an object class or collision shapes block the way', async () => {
+  const room = await (await serve()).create({ template: 'topdown', cols: 9, rows: 1 })
+  const bot = await room.join()
+  bot.paint('scenery', [{ x: 2, y: 0, value: 1 }])
+  bot.paint('ground', [{ x: 6, y: 0, value: 2 }])
+  bot.document.updateTileset(0, {
+    tiles: [makeTile({ id: 1, collision: [makeObject({ width: 16, height: 16 })] })],
+  })
+  bot.document.addObject('objects', makeObject({ class: 'spawn', shape: 'point', x: 8, y: 8 }))
+  bot.document.addObject('objects', makeObject({ class: 'solid', x: 64, width: 16, height: 16 }))
+  const [ann, bo] = [await person(room.link()), await person(room.link())]
+  await bo.press('Play')
+  await ann.press('Watch')
+  await ann.press('Join')
+  await ann.press('Settings')
+  const x = () => ann.editor(({ people }) => people.me.play.x)
+  for (const [blocker, wall] of [
+    ['A layer', 32],
+    ['An object class', 64],
+    ['Collision shapes', 96],
+  ]) {
+    await ann.page.getByLabel('What blocks').selectOption(blocker)
+    if (wall === 32) await ann.page.getByRole('combobox', { name: 'Layer' }).selectOption('Scenery')
+    await ann.page.locator('.position').click()
+    await ann.page.keyboard.down('ArrowRight')
+    await expect.poll(x).toBeGreaterThan(wall - 6)
+    await ann.page.evaluate(async () => {
+      for (let frame = 0; frame < 15; frame++) await new Promise(requestAnimationFrame)
+    })
+    await ann.page.keyboard.up('ArrowRight')
+    expect(await x()).toBeLessThan(wall)
+  }
 })

@@ -46,7 +46,7 @@ test('the exit rule finds an exit that is fenced off', async () => {
   expect((await example('reachable-exits', level)).problems).toEqual([])
   for (const x of [6, 7]) level.cells.set('scenery', x, 12, 9)
   expect((await example('reachable-exits', level)).problems).toMatchObject([
-    { cells: [{ x: 6, y: 14 }], text: { en: 'The exit "Barn" cannot be reached.' } },
+    { cells: [{ x: 6, y: 14 }], text: { en: 'This exit cannot be reached.' } },
   ])
 })
 

@@ -1,5 +1,6 @@
 import { request } from 'node:http'
 import { expect, test } from 'vitest'
+import { limits } from '../../shared/level/limits.ts'
 import { serve } from '../setup/server.ts'
 import { rawSocket } from '../setup/socket.ts'
 
@@ -69,4 +70,27 @@ test('another site cannot create rooms, even through a name that points here, an
   const guarded = await serve({ args: ['--create-token', 'secret'] })
   expect((await guarded.post('/rooms', undefined, { template: 'tank' })).status).toBe(401)
   expect((await guarded.post('/rooms', 'secret', { template: 'tank' })).status).toBe(201)
+})
+
+test("the connection after a room's last, and the room after a minute's last, are refused by name", async () => {
+  const server = await serve()
+  const room = await server.create()
+  const sockets = []
+  while (sockets.length < limits.connections) sockets.push(await rawSocket(server, room))
+  await expect(room.join()).rejects.toThrow('as many people as it can hold')
+  sockets[0].socket.close()
+  await expect
+    .poll(() =>
+      room.join().then(
+        () => true,
+        () => false,
+      ),
+    )
+    .toBe(true)
+
+  // A refused request counts too, and makes no room. The count starts again each minute.
+  let response
+  for (let i = 0; i <= 2 * limits.roomsPerMinute && response?.status !== 413; i++)
+    response = await server.post('/rooms', undefined, 0)
+  expect((await response.json()).error.text.en).toContain('600 new rooms a minute')
 })

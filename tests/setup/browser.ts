@@ -28,6 +28,7 @@ export const launch = () =>
   })
 
 let browser
+let failures = 0
 afterAll(async () => (await browser)?.close())
 
 export const onLan = (url) => url.replace('127.0.0.1', 'team.lan')
@@ -49,7 +50,12 @@ export async function person(url, { before = undefined as undefined | (() => voi
     (request) =>
       /^(blob:)?http:\/\/(team\.lan|localhost)|^data:/.test(request.url()) || faults.push(request.url()),
   )
-  onTestFinished(async () => {
+  onTestFinished(async ({ task }) => {
+    if (process.env.TILEROOM_SHOTS && task.result?.state === 'fail')
+      await context
+        .pages()
+        .at(-1)
+        ?.screenshot({ path: join(process.env.TILEROOM_SHOTS, `failed-${failures++}.png`) })
     await context.close()
     expect(faults).toEqual([])
   })
@@ -64,19 +70,24 @@ export async function open(context, url) {
   /** Reads the open room. `read` runs in the page. */
   const editor = async (read, value?) =>
     (await page.locator('room-page').evaluateHandle((room) => room.editor)).evaluate(read, value)
-  async function at(x, y) {
-    await page.waitForFunction(
+  const ready = () =>
+    page.waitForFunction(
       () => document.querySelector<HTMLElement & { editor }>('room-page')?.editor.camera.width,
     )
+  /** Where a pixel of the map is on the page. */
+  async function atPixel(pixel) {
+    await ready()
     const { x: left, y: top } = await page.locator('map-canvas').boundingBox()
-    const point = await editor(
-      ({ geometry, camera }, [column, row]) => {
-        const origin = geometry.origin(column, row)
-        return camera.toScreen({ x: origin.x + geometry.width / 2, y: origin.y + geometry.height / 2 })
-      },
-      [x, y],
-    )
-    return [left + point.x, top + point.y]
+    const { x, y } = await editor(({ camera }, point) => camera.toScreen(point), pixel)
+    return [left + x, top + y]
+  }
+  async function at(x, y) {
+    await ready()
+    const middle = ({ geometry }, [column, row]) => {
+      const origin = geometry.origin(column, row)
+      return { x: origin.x + geometry.width / 2, y: origin.y + geometry.height / 2 }
+    }
+    return atPixel(await editor(middle, [x, y]))
   }
   return {
     context,
@@ -84,6 +95,20 @@ export async function open(context, url) {
     button,
     editor,
     at,
+    atPixel,
+    async pickTiles(from, to = from, within = 'aside', columns = 12) {
+      const sheet = page.locator(`${within} .sheet`)
+      await sheet.scrollIntoViewIfNeeded()
+      const { x, y, width } = await sheet.boundingBox()
+      const place = ([column, row]) => [
+        x + ((column + 0.5) * width) / columns,
+        y + ((row + 0.5) * width) / columns,
+      ]
+      await page.mouse.move(...place(from))
+      await page.mouse.down()
+      await page.mouse.move(...place(to))
+      await page.mouse.up()
+    },
     press: (name) => button(name).click(),
     click: async (x, y, options?) => page.mouse.click(...(await at(x, y)), options),
     async drag(from, to, options?) {
@@ -98,8 +123,8 @@ export async function open(context, url) {
       await page.keyboard.type(name)
       await page.keyboard.press('Enter')
     },
-    async type(label, text) {
-      const field = page.getByLabel(label, { exact: true }).last()
+    async type(label, text, within = 'body') {
+      const field = page.locator(within).getByLabel(label, { exact: true }).last()
       await field.fill(String(text))
       await field.blur()
     },
@@ -122,6 +147,19 @@ export async function open(context, url) {
         buffer: readFileSync(await file.path()),
         mimeType: 'application/octet-stream',
       }
+    },
+    /** Resolves once the map is drawn whole. */
+    settled: () => see(page.locator('map-canvas[busy]')).toHaveCount(0),
+    /** The red, green and blue on the screen in the middle of a cell, without the marks over the map. */
+    async colourAt(x, y) {
+      const read = (canvas, [left, top]) => {
+        const box = canvas.getBoundingClientRect()
+        return [...canvas.getContext('2d').getImageData(left - box.x, top - box.y, 1, 1).data].slice(0, 3)
+      }
+      return page
+        .locator('map-canvas canvas')
+        .first()
+        .evaluate(read, await at(x, y))
     },
     saved: () => see(page.locator('.save-state')).toHaveText('Saved'),
     /** Checks the page with axe. With `TILEROOM_SHOTS` set to a folder, it leaves a screenshot there too. */

@@ -62,7 +62,7 @@ export class WalkGame extends PlayMode {
   override render() {
     return html`<div class="hud">
         ${this.leaveButton()}<span class="position">${this.hud}</span
-        ><span class="quiet wide-only">${this.at ? t('Arrows or WASD walk.') : t('You are watching.')}</span>
+        >${this.at ? html`<span class="quiet keys-hint">${t('Arrows or WASD walk.')}</span>` : this.watching(true)}
         ${button(t('Settings'), () => (this.showsSettings = !this.showsSettings), { icon: Settings2, pressed: this.showsSettings })}
       </div>
       <div class="arena">

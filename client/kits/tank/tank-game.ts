@@ -88,10 +88,8 @@ export class TankGame extends PlayMode {
     return html`<div class="hud">
         ${this.leaveButton()}
         ${players.map(({ lives, score }, i) => html`<span class=${i ? 'valid' : 'warning'}><strong>${t('Player {number}', { number: i + 1 })}</strong> ${'♥'.repeat(lives)} ${score}</span>`)}
-        <span>${t('Enemies: {count}', { count: left })}</span>
-        <span class="quiet wide-only"
-          >${mine === undefined ? t('You are watching.') : t('You are player {number}. Arrows or WASD drive, and Space fires.', { number: mine + 1 })}</span
-        >
+        ${when(shown, () => html`<span>${t('Enemies: {count}', { count: left })}</span>`)}
+        ${mine === undefined ? when(shown, () => this.watching(shown!.guest === undefined)) : html`<span class="quiet">${t('You are player {number}.', { number: mine + 1 })}</span><span class="quiet keys-hint">${t('Arrows or WASD drive, and Space fires.')}</span>`}
         ${when(own && !result, () => button(own!.paused ? t('Go on') : t('Pause'), () => this.pause(), { icon: own!.paused ? Play : Pause, shortcut: 'P' }))}
       </div>
       <div class="arena">

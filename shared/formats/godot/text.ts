@@ -1,4 +1,4 @@
-import { channels } from '../../drawing/art.ts'
+import { channels } from '../../drawing/colours.ts'
 import { plainProperties, type Property } from '../../level/properties.ts'
 import type { Point } from '../../level/rect.ts'
 

@@ -5,7 +5,7 @@ import { makeLevel } from '../../level/level.ts'
 import { enforce } from '../../level/limits.ts'
 import { FLIP_X, FLIP_Y } from '../../level/tile-cell.ts'
 import type { Tileset } from '../../level/tileset.ts'
-import { messages, UserError } from '../../messages/message.ts'
+import { messages, UserError, namer } from '../../messages/message.ts'
 import type { Imported, Reading } from '../format.ts'
 import { Input } from '../input.ts'
 import { check, decodeText, parseJson } from '../text.ts'
@@ -167,7 +167,15 @@ export async function read(reading: Reading): Promise<Imported> {
   if (level.bgRelPath) {
     const [offsetX, offsetY] = level.__bgPos?.topLeftPx ?? []
     const picture = await input.picture(level.bgRelPath)
-    layers.unshift(makeLayer('image', { id: 'background', name: 'Background', picture, offsetX, offsetY }))
+    layers.unshift(
+      makeLayer('image', {
+        id: 'background',
+        name: namer(reading.options.language)('Background', '背景'),
+        picture,
+        offsetX,
+        offsetY,
+      }),
+    )
     if (level.__bgPos?.scale.some((scale) => scale !== 1))
       input.notes.add(say('background-size', { path: level.bgRelPath }))
   }

@@ -11,8 +11,8 @@ export const { say, refuse } = messages({
     zh: '这里既没有数字网格，也没有战略地图的表头。',
   },
   'need-width': {
-    en: 'The sheet has no x and y columns and no mapWidth. How many cells wide is the map? Give it as the option mapWidth.',
-    zh: '表格没有 x、y 列，也没有 mapWidth。地图有多少格宽？请用 mapWidth 选项给出。',
+    en: 'The sheet has no x and y columns and no mapWidth. How many cells wide is the map?',
+    zh: '表格没有 x、y 列，也没有 mapWidth。地图有多少格宽？',
   },
   'cell-count': {
     en: 'There are {found} rows of cells, and a map of {width}×{height} needs {expected}.',

@@ -85,6 +85,7 @@ export function readStrategySheet(table: Table, name: string, options: Options, 
     height,
     mapVersion: setting('mapVersion'),
     mapId: setting('mapId'),
+    language: options.language,
     values,
   })
 }

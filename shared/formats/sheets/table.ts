@@ -39,7 +39,7 @@ export function wholeAt(
   table: Table,
   row: number,
   column: number,
-  name = 'The value',
+  name?: string,
   { min, max } = INT32,
 ): number {
   const cell = table.rows[row]![column]
@@ -47,6 +47,10 @@ export function wholeAt(
   if (!Number.isInteger(found))
     throw refuse('not-a-number', { found: textOf(cell).slice(0, 40) }, addressOf(table, row, column))
   if (found < min || found > max)
-    throw refuse('number-range', { name, found, min, max }, addressOf(table, row, column))
+    throw refuse(
+      'number-range',
+      { name: name ?? addressOf(table, row, column).cell, found, min, max },
+      addressOf(table, row, column),
+    )
   return found
 }

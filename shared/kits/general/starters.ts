@@ -6,6 +6,7 @@ import { makeObject } from '../../level/object.ts'
 import type { Rect } from '../../level/rect.ts'
 import { tileCell } from '../../level/tile-cell.ts'
 import { makeTile, makeWangSet, tileIdAt, type Sheet, type Tileset } from '../../level/tileset.ts'
+import { namer, type Namer } from '../../messages/message.ts'
 import { Area } from '../../painting/area.ts'
 import { seeded } from '../../painting/random.ts'
 import { ellipse, rectangle } from '../../painting/shapes.ts'
@@ -22,14 +23,14 @@ const corners = (x: number, y: number, right: number, bottom: number) =>
   ] as const
 
 /** Both square starter sheets have water on grass in their first 4×4 block, and a path in their second. */
-const groundSet = (sheet: Sheet, ...moreGrass: number[]) =>
+const groundSet = (named: Namer, sheet: Sheet, ...moreGrass: number[]) =>
   makeWangSet({
     id: 'ground',
-    name: 'Ground',
+    name: named('Ground', '地面'),
     terrains: [
-      { name: 'Grass', colour: '#72bb53' },
-      { name: 'Water', colour: '#4a9fdc' },
-      { name: 'Path', colour: '#dab97f' },
+      { name: named('Grass', '草地'), colour: '#72bb53' },
+      { name: named('Water', '水面'), colour: '#4a9fdc' },
+      { name: named('Path', '小路'), colour: '#dab97f' },
     ],
     tiles: [
       ...tilesOfLayout(terrainLayouts.corners, sheet, { x: 0, y: 0 }, WATER, GRASS),
@@ -40,20 +41,21 @@ const groundSet = (sheet: Sheet, ...moreGrass: number[]) =>
 
 const solid = (id: number) => makeTile({ id, properties: [{ name: 'solid', type: 'bool', value: true }] })
 
-/** An example to paint into a new level. A map of another size gets the part that fits. */
+/** An example to paint into a new level. */
 class Scene {
   readonly cells = new CellGrid()
   readonly level: Level
   private readonly random = seeded(7)
 
   constructor(
+    named: Namer,
     private readonly tileset: Tileset,
     fields: Parameters<typeof makeLevel>[0],
   ) {
     const layers = [
-      makeLayer('tile', { id: 'ground', name: 'Ground' }),
-      makeLayer('tile', { id: 'scenery', name: 'Scenery' }),
-      makeLayer('object', { id: 'objects', name: 'Objects' }),
+      makeLayer('tile', { id: 'ground', name: named('Ground', '地面') }),
+      makeLayer('tile', { id: 'scenery', name: named('Scenery', '景物') }),
+      makeLayer('object', { id: 'objects', name: named('Objects', '对象') }),
     ]
     this.level = makeLevel({ tilesets: [tileset], layers, cells: this.cells, ...fields })
   }
@@ -86,7 +88,17 @@ const boundsFor = ({ cols, rows }: TemplateRequest, width: number, height: numbe
   height: rows ?? height,
 })
 
-async function village(name: string, bounds: Rect | null, platform: Platform) {
+/** The example is made for the usual size, so a map that asks for a size starts blank. */
+const orBlank =
+  (make: MakeLevel): MakeLevel =>
+  async (request, platform) => {
+    const { level, pictures } = await make(request, platform)
+    if (request.cols === undefined && request.rows === undefined) return { level, pictures }
+    const layers = level.layers.map((layer) => (layer.type === 'object' ? { ...layer, objects: [] } : layer))
+    return { level: { ...level, layers, cells: new CellGrid() }, pictures }
+  }
+
+async function village(name: string, named: Namer, bounds: Rect | null, platform: Platform) {
   const { pictures, sheet, tileset } = await starterTileset(platform, 'tilesets/topdown.png', 16)
   const fences = tilesOfLayout(terrainLayouts.edges, sheet, { x: 8, y: 0 })
   const ripple = makeTile({
@@ -95,16 +107,17 @@ async function village(name: string, bounds: Rect | null, platform: Platform) {
   })
   const blocks = [...fences.map(({ id }) => id), 60, 61, 62, 63, 64, 65, 70, 72, 73, 74, 75, 76, 77, 78, 79]
   const scene = new Scene(
+    named,
     {
       ...tileset,
       tiles: [ripple, ...blocks.map(solid)].sort((a, b) => a.id - b.id),
       wangSets: [
-        groundSet(sheet, 54, 55),
+        groundSet(named, sheet, 54, 55),
         makeWangSet({
           id: 'fence',
-          name: 'Fence',
+          name: named('Fence', '栅栏'),
           type: 'edge',
-          terrains: [{ name: 'Fence', colour: '#b07a45' }],
+          terrains: [{ name: named('Fence', '栅栏'), colour: '#b07a45' }],
           tiles: fences,
         }),
       ],
@@ -143,26 +156,37 @@ async function village(name: string, bounds: Rect | null, platform: Platform) {
   scene.put('scenery', { x: 6, y: 6 }, 12, 11)
   scene.put('scenery', { x: 7, y: 6 }, 8, 6, 16, 5)
   const objects = [
-    makeObject({ name: 'Start', class: 'spawn', shape: 'point', x: 232, y: 152 }),
-    makeObject({ name: 'Chest', shape: 'tile', tile: tileCell(0, 77), x: 336, y: 64, width: 16, height: 16 }),
+    makeObject({ name: named('Start', '起点'), class: 'spawn', shape: 'point', x: 232, y: 152 }),
+    makeObject({
+      name: named('Chest', '宝箱'),
+      shape: 'tile',
+      tile: tileCell(0, 77),
+      x: 336,
+      y: 64,
+      width: 16,
+      height: 16,
+    }),
   ]
   const layers = scene.level.layers.map((layer) => (layer.type === 'object' ? { ...layer, objects } : layer))
   return { level: { ...scene.level, layers }, pictures }
 }
 
-export const topdown: MakeLevel = (request, platform) =>
-  village(request.name ?? 'Top-down map', boundsFor(request, 30, 20), platform)
+export const topdown = orBlank((request, platform) =>
+  village(request.name ?? 'Top-down map', namer(request.language), boundsFor(request, 30, 20), platform),
+)
 
 export const infinite: MakeLevel = (request, platform) =>
-  village(request.name ?? 'Infinite map', null, platform)
+  village(request.name ?? 'Infinite map', namer(request.language), null, platform)
 
-export const isometric: MakeLevel = async (request, platform) => {
+export const isometric = orBlank(async (request, platform) => {
+  const named = namer(request.language)
   const { pictures, sheet, tileset } = await starterTileset(platform, 'tilesets/isometric.png', 32)
   const scene = new Scene(
+    named,
     {
       ...tileset,
       tiles: [10, 35, 36, 37, 38, 40, 41, 43, 45, 46].map(solid),
-      wangSets: [groundSet(sheet, 32)],
+      wangSets: [groundSet(named, sheet, 32)],
     },
     {
       name: request.name ?? 'Isometric map',
@@ -188,11 +212,13 @@ export const isometric: MakeLevel = async (request, platform) => {
   scene.put('scenery', { x: 3, y: 5 }, 7, 10, 14, 6)
   scene.put('scenery', { x: 4, y: 5 }, 11, 5, 2, 12, 8, 6)
   return { level: scene.level, pictures }
-}
+})
 
-export const hex: MakeLevel = async (request, platform) => {
+export const hex = orBlank(async (request, platform) => {
+  const named = namer(request.language)
   const { pictures, tileset } = await starterTileset(platform, 'tilesets/hex.png', 28, 32)
   const scene = new Scene(
+    named,
     { ...tileset, tiles: [1, 4, 9].map(solid) },
     {
       name: request.name ?? 'Hexagonal map',
@@ -212,4 +238,4 @@ export const hex: MakeLevel = async (request, platform) => {
       row.split('').forEach((id, x) => scene.cells.set('ground', x, y, tileCell(0, Number(id)))),
     )
   return { level: scene.level, pictures }
-}
+})

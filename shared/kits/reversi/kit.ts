@@ -2,12 +2,11 @@ import type { Level } from '../../level/level.ts'
 import type { Problem } from '../../level/problem.ts'
 import type { Point } from '../../level/rect.ts'
 import { messages } from '../../messages/message.ts'
-import { cellsWhere, rowsOf } from '../board.ts'
+import { cellsWhere, rowsOf, checkName } from '../board.ts'
 import type { Kit, MakeLevel } from '../kit.ts'
 import { BLACK, BLOCKED, EMPTY, start, WHITE } from './game.ts'
 
 const { say, refuse } = messages({
-  'no-name': { en: 'Enter a map name.', zh: '请输入地图名称！' },
   'wrong-size': { en: 'A board has 4 to 16 squares a side.', zh: '棋盘每边必须是 4 到 16 格！' },
   'no-move': { en: 'Neither side can move.', zh: '双方都无子可下！' },
   'unknown-code': { en: 'Unknown square code.', zh: '未知的格子编号！' },
@@ -27,7 +26,7 @@ function check(level: Level): Problem[] {
   const error = (code: Parameters<typeof say>[0], fails: boolean, cells: Point[] = []): Problem[] =>
     fails ? [{ ...say(code), severity: 'error', cells }] : []
   return [
-    ...error('no-name', level.name.trim() === ''),
+    ...checkName(level),
     ...error('wrong-size', !sized),
     ...error('no-move', sized && !start(rows).turn),
     ...error('unknown-code', unknown.length > 0, unknown),

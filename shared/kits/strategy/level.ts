@@ -2,34 +2,35 @@ import { BORDERS } from '../../drawing/cell-layer.ts'
 import { CellGrid } from '../../level/cells.ts'
 import { makeLayer } from '../../level/layer.ts'
 import { makeLevel, type Level } from '../../level/level.ts'
+import { namer } from '../../messages/message.ts'
 import type { MakeLevel } from '../kit.ts'
 import { FIELDS, rangeOf, type Field } from './fields.ts'
 
 /** The file gives its values no names. These are a start, and can be changed in each map. */
-const legends: Partial<Record<Field, [name: string, colour: string][]>> = {
+const legends: Partial<Record<Field, [en: string, zh: string, colour: string][]>> = {
   blockType: [
-    ['Plain', '#b9cf8f'],
-    ['Sea', '#5b9bd0'],
-    ['Forest', '#4f8f57'],
-    ['Hills', '#b9a36b'],
-    ['Mountains', '#8a7f78'],
-    ['Desert', '#e8d59c'],
-    ['Marsh', '#7fb0a0'],
-    ['City', '#c9645a'],
+    ['Plain', '平原', '#b9cf8f'],
+    ['Sea', '海洋', '#5b9bd0'],
+    ['Forest', '森林', '#4f8f57'],
+    ['Hills', '丘陵', '#b9a36b'],
+    ['Mountains', '山地', '#8a7f78'],
+    ['Desert', '沙漠', '#e8d59c'],
+    ['Marsh', '沼泽', '#7fb0a0'],
+    ['City', '城市', '#c9645a'],
   ],
   waterPass: [
-    ['Closed', '#00000000'],
-    ['Open', '#3f7fc0'],
+    ['Closed', '不通', '#00000000'],
+    ['Open', '可通行', '#3f7fc0'],
   ],
   landPass: [
-    ['Closed', '#00000000'],
-    ['Open', '#8fb35f'],
+    ['Closed', '不通', '#00000000'],
+    ['Open', '可通行', '#8fb35f'],
   ],
   climateId: [
-    ['Temperate', '#b9cf8f'],
-    ['Cold', '#cfe3f2'],
-    ['Arid', '#e8c27a'],
-    ['Tropical', '#3fa56f'],
+    ['Temperate', '温带', '#b9cf8f'],
+    ['Cold', '寒带', '#cfe3f2'],
+    ['Arid', '干旱', '#e8c27a'],
+    ['Tropical', '热带', '#3fa56f'],
   ],
 }
 
@@ -39,6 +40,8 @@ export interface StrategyMap {
   height: number
   mapVersion?: number
   mapId?: number
+  /** Of the legends. */
+  language?: string
   /** Row by row. */
   values: Partial<Record<Field, Int32Array>>
 }
@@ -49,8 +52,10 @@ export function strategyLevel({
   height,
   mapVersion = 1,
   mapId = 1,
+  language,
   values,
 }: StrategyMap): Level {
+  const named = namer(language)
   const cells = new CellGrid()
   const bounds = { x: 0, y: 0, width, height }
   const level = makeLevel({
@@ -75,8 +80,8 @@ export function strategyLevel({
         opacity: field === 'blockType' || field === 'regionId' ? 1 : 0.65,
         range: rangeOf(field),
         legend:
-          legends[field]?.map(([name, colour], value) => ({ value, name, colour })) ??
-          (field === 'regionId' ? [{ value: -1, name: 'None', colour: '#00000000' }] : []),
+          legends[field]?.map(([en, zh, colour], value) => ({ value, name: named(en, zh), colour })) ??
+          (field === 'regionId' ? [{ value: -1, name: named('None', '无'), colour: '#00000000' }] : []),
         properties: field === 'regionId' ? [{ name: BORDERS, type: 'bool', value: true }] : [],
       }),
     ),
@@ -89,7 +94,7 @@ export function strategyLevel({
 const ISLAND = { width: 30, height: 20 }
 
 /** With no size asked for, it is a small island in three regions. */
-export const makeStrategy: MakeLevel = async ({ name = 'Strategy map', cols, rows }) => {
+export const makeStrategy: MakeLevel = async ({ name = 'Strategy map', cols, rows, language }) => {
   const size = { width: cols ?? ISLAND.width, height: rows ?? ISLAND.height }
   const field = (value: (x: number, y: number, height: number) => number) =>
     new Int32Array(ISLAND.width * ISLAND.height).map((_, i) => {
@@ -123,5 +128,5 @@ export const makeStrategy: MakeLevel = async ({ name = 'Strategy map', cols, row
           landPass: field((_x, _y, height) => Number(height >= 0)),
           waterPass: field((_x, _y, height) => Number(height < 0)),
         }
-  return { level: strategyLevel({ name, ...size, values }), pictures: new Map() }
+  return { level: strategyLevel({ name, ...size, language, values }), pictures: new Map() }
 }

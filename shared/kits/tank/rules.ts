@@ -2,7 +2,7 @@ import type { Level } from '../../level/level.ts'
 import type { Problem } from '../../level/problem.ts'
 import { samePoint, type Point } from '../../level/rect.ts'
 import { messages } from '../../messages/message.ts'
-import { cellsWhere, rowsOf } from '../board.ts'
+import { cellsWhere, rowsOf, checkName } from '../board.ts'
 import {
   BASE,
   BASE_CELL,
@@ -18,7 +18,6 @@ import {
 } from './terrain.ts'
 
 export const { say } = messages({
-  'no-name': { en: 'Enter a map name.', zh: '请输入地图名称！' },
   'wrong-size': { en: 'The map must be 13×13.', zh: '地图大小必须是13x13！' },
   'base-misplaced': { en: 'The base belongs at the bottom centre.', zh: '基地只能放在最底部中间！' },
   'no-base': { en: 'The map needs a base.', zh: '地图必须有基地！' },
@@ -88,7 +87,6 @@ export function checkTank(level: Level): Problem[] {
   const blocked = (cells: readonly Point[], ...allowed: number[]) =>
     cells.filter(({ x, y }) => ![EMPTY, ...allowed].includes(rows[y]?.[x] ?? EMPTY))
   const errors: Finding[] = [
-    ['no-name', level.name.trim() === '', []],
     ['wrong-size', !sized, []],
     where(
       'base-misplaced',
@@ -108,5 +106,9 @@ export function checkTank(level: Level): Problem[] {
   const report = (findings: Finding[], severity: Problem['severity']) =>
     findings.filter(([, fails]) => fails).map(([code, , cells]) => ({ ...say(code), severity, cells }))
   const advised = sized && bases.some((base) => samePoint(base, BASE_CELL))
-  return [...report(errors, 'error'), ...(advised ? report(warnings(rows), 'warning') : [])]
+  return [
+    ...checkName(level),
+    ...report(errors, 'error'),
+    ...(advised ? report(warnings(rows), 'warning') : []),
+  ]
 }
