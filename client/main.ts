@@ -5,5 +5,5 @@ addEventListener('unhandledrejection', (event) => showFailure(event.reason) && e
 addEventListener('error', (event) => showFailure(event.error) && event.preventDefault())
 
 if (location.pathname.startsWith('/r/'))
-  void import('./pages/room-page.ts').then(({ openRoomPage }) => openRoomPage())
+  void import('./pages/open-room.ts').then(({ openRoomPage }) => openRoomPage())
 else void import('./pages/home-page.ts').then(({ HomePage }) => document.body.append(new HomePage()))

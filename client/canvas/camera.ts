@@ -1,5 +1,5 @@
 import type { Point, Rect } from '../../shared/level/rect.ts'
-import { Signal } from '../ui/signal.ts'
+import { Signal } from '../../shared/signal.ts'
 
 const LEAST_ZOOM = 1 / 2048
 const MOST_ZOOM = 256

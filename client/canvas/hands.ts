@@ -1,8 +1,9 @@
 import { placedLayers } from '../../shared/drawing/level.ts'
 import { centreOf } from '../../shared/geometry/geometry.ts'
-import { contains, type Point } from '../../shared/level/rect.ts'
+import { contains, type Point, distance } from '../../shared/level/rect.ts'
 import { middleOf } from '../../shared/painting/stamp.ts'
 import type { Editor } from '../editor/editor.ts'
+import { t } from '../locales/language.ts'
 import { mayChange } from '../tools/brush.ts'
 import { captureTool } from '../tools/painting.ts'
 import type { Gesture, Pointer, Tool } from '../tools/tool.ts'
@@ -129,6 +130,11 @@ export class Hands {
     const tool = event.button === 2 ? captureTool : currentTool(editor)
     this.panning =
       this.touches.size > 1 || event.button === 1 || this.spaceHeld || !editor.editable || !!tool.pans
+    if (editor.connection.role === 'view' && event.button === 0)
+      editor.choose({
+        inspected: this.pointer?.cell,
+        message: t('This link can view the map but not change it.'),
+      })
     if (this.panning) return
     this.point(editor.camera.toMap(screen), event)
     if (!this.gesture) this.start(tool)
@@ -144,7 +150,7 @@ export class Hands {
     const share = other ? 0.5 : 1
     camera.pan((before.x - now.x) * share, (before.y - now.y) * share)
     if (!other) return
-    const apart = (at: Point) => Math.max(1, Math.hypot(at.x - other.x, at.y - other.y))
+    const apart = (at: Point) => Math.max(1, distance(at, other))
     camera.zoomBy(apart(now) / apart(before), { x: (now.x + other.x) / 2, y: (now.y + other.y) / 2 })
   }
 

@@ -5,6 +5,7 @@ import { grow } from '../../shared/level/rect.ts'
 import { EditorView } from '../editor/editor-view.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
+import { drawSelection } from '../tools/object-editing.ts'
 import { currentTool } from '../tools/tools.ts'
 import { Hands } from './hands.ts'
 import { drawLayerMarks, drawTeamMarks } from './marks.ts'
@@ -101,6 +102,7 @@ export class MapCanvas extends EditorView {
     drawLayerMarks(paper)
     if (gesture?.draw) gesture.draw(paper)
     else if (editor.editable) currentTool(editor).hover?.(paper, pointer)
+    else drawSelection(paper, false)
     above!.restore()
     drawTeamMarks(paper)
   }

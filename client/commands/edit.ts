@@ -51,7 +51,7 @@ function travel(editor: Editor, way: 'undo' | 'redo'): void {
   editor.choose({ message: '', highlighted: [] })
 }
 
-export function clear(editor: Editor): void {
+function clear(editor: Editor): void {
   const { document, level, connection } = editor
   connection.checkpoint('clear')
   document.history.step(() => {

@@ -1,7 +1,7 @@
 import { IndexeddbPersistence } from 'y-indexeddb'
 import type * as Y from 'yjs'
+import { Signal } from '../../shared/signal.ts'
 import { copyName } from '../shelf.ts'
-import { Signal } from '../ui/signal.ts'
 
 const LOAD_MILLISECONDS = 5000
 

@@ -2,8 +2,9 @@ import type { Awareness } from 'y-protocols/awareness'
 import * as z from 'zod/mini'
 import { readJson } from '../../shared/document/leaves.ts'
 import { randomId } from '../../shared/level/id.ts'
+import { Signal } from '../../shared/signal.ts'
 import { t } from '../locales/language.ts'
-import { Signal, throttled } from '../ui/signal.ts'
+import { throttled } from '../ui/throttled.ts'
 
 /** White text is readable on each. */
 export const COLOURS = [

@@ -1,37 +1,24 @@
-import { html, render } from 'lit'
+import { html } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import { guard } from 'lit/directives/guard.js'
 import { until } from 'lit/directives/until.js'
 import { X } from 'lucide'
-import * as Y from 'yjs'
-import { Connection } from '../../shared/connection/connection.ts'
-import { parseLink, roomLink } from '../../shared/connection/link.ts'
 import '../canvas/map-canvas.ts'
 import '../canvas/mini-map.ts'
-import { bindKeys, commandButton, toolCommands } from '../commands/commands.ts'
+import { commandButton, toolCommands } from '../commands/commands.ts'
 import { play } from '../commands/room.ts'
 import { EditorView } from '../editor/editor-view.ts'
-import { Editor } from '../editor/editor.ts'
-import { LocalCopy } from '../editor/local-copy.ts'
 import { playMode } from '../kits/kits.ts'
 import { t, tell } from '../locales/language.ts'
 import '../panels/comments-panel.ts'
 import '../panels/palette-panel.ts'
 import '../panels/problems-panel.ts'
-import { shelve, shelved } from '../shelf.ts'
-import { currentTool, takeTool, tools } from '../tools/tools.ts'
-import { textOfFailure } from '../ui/toast.ts'
+import { currentTool } from '../tools/tools.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 import './status-bar.ts'
 import './top-bar.ts'
 
 const ownCopy = () => import('../dialogs/own-copy.ts')
-const fullPanels = () =>
-  Promise.all([
-    import('../panels/layers-panel.ts'),
-    import('../panels/objects-panel.ts'),
-    import('../panels/properties-panel.ts'),
-  ])
 
 @customElement('room-page')
 export class RoomPage extends EditorView {
@@ -149,80 +136,5 @@ export class RoomPage extends EditorView {
         button(t('Stop'), () => editor.choose({ following: undefined })),
       )
     )
-  }
-}
-
-function showNotice(text: string, final: boolean): HTMLElement {
-  const notice =
-    document.querySelector<HTMLElement>('.gate') ??
-    document.body.appendChild(Object.assign(document.createElement('main'), { className: 'gate' }))
-  render(
-    html`<h1>Tileroom</h1>
-      <p role="status">${text}</p>
-      ${when(final, () => html`<a class="button primary" href="/">${t('Maps')}</a>`)}`,
-    notice,
-  )
-  return notice
-}
-
-/** Keeps the shelf's entry current, and warns before a tab that holds the only copy of an edit closes. */
-function keepTrack({ connection, localCopy, document, changed }: Editor): void {
-  const { id, key } = connection.address
-  let noted = ''
-  const note = () => {
-    const { role } = connection
-    if (!role || noted === role + document.level.name) return
-    noted = role + document.level.name
-    shelve(id, { name: document.level.name, keys: { [role]: key } })
-  }
-  note()
-  changed.on(note)
-  addEventListener(
-    'beforeunload',
-    (event) => connection.unsaved && !localCopy.working && event.preventDefault(),
-  )
-  // A socket takes half a minute to notice that the network has gone. Trying a new one tells at once.
-  const tryAgain = () => {
-    if (connection.refusal) return
-    connection.disconnect()
-    connection.connect()
-  }
-  addEventListener('offline', tryAgain)
-  addEventListener('online', tryAgain)
-}
-
-export async function openRoomPage(): Promise<void> {
-  const notice = showNotice(t('Opening the map…'), false)
-  try {
-    const address = parseLink(location.href)
-    const { owner, edit } = shelved(address.id)?.keys ?? {}
-    const [doc, localCopy] = [new Y.Doc(), new LocalCopy()]
-    await localCopy.open(address.id, doc)
-    const connection = new Connection(
-      roomLink({ ...address, key: (edit === address.key && owner) || address.key }),
-      { doc },
-    )
-    const hasCopy = () => doc.getMap('format').size > 0 && !connection.document.newerFormat
-    await new Promise<void>((resolve) =>
-      connection.onChange(
-        () => (connection.refusal ?? (hasCopy() && connection.state !== 'connecting')) && resolve(),
-      ),
-    )
-    if (!hasCopy()) return void showNotice(tell(connection.refusal!), true)
-
-    const editor = new Editor(connection, localCopy)
-    if (!editor.kit.board) await fullPanels()
-    const [x = NaN, y = NaN, zoom = NaN] = /&at=(.*)/.exec(location.hash)?.[1]?.split(',').map(Number) ?? []
-    if (Number.isFinite(x + y) && zoom > 0) editor.camera.look({ x, y }, zoom)
-    const terrain = tools.find((tool) => tool.id === 'terrain' && tool.suits(editor))
-    if (terrain) takeTool(editor, terrain)
-    keepTrack(editor)
-    bindKeys(editor)
-    addEventListener('hashchange', () => location.reload())
-    notice.replaceWith(Object.assign(new RoomPage(), { editor }))
-    // These are needed when the server is gone, and so cannot wait to be asked for.
-    setTimeout(() => void Promise.allSettled([ownCopy(), import('../dialogs/export.ts')]), 1500)
-  } catch (error) {
-    showNotice(textOfFailure(error), true)
   }
 }

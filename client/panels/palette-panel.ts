@@ -5,6 +5,7 @@ import { colourFor, valueColours } from '../../shared/drawing/colours.ts'
 import type { Board } from '../../shared/kits/kit.ts'
 import type { ValueLayer } from '../../shared/level/layer.ts'
 import { tilesetAt } from '../../shared/level/level.ts'
+import { INT32 } from '../../shared/level/properties.ts'
 import { boxAround, type Rect } from '../../shared/level/rect.ts'
 import { slotOf, tileCell, tileIdOf } from '../../shared/level/tile-cell.ts'
 import { tileIdAt, tilePosition, type Tileset } from '../../shared/level/tileset.ts'
@@ -12,6 +13,7 @@ import { stampOf, type Stamp } from '../../shared/painting/stamp.ts'
 import { patternsOf, POINTS } from '../../shared/painting/wang.ts'
 import { takeBrush } from '../commands/commands.ts'
 import { EditorView } from '../editor/editor-view.ts'
+import type { Editor } from '../editor/editor.ts'
 import { local, t } from '../locales/language.ts'
 import '../tilesets/sheet-view.ts'
 import { tileButton, tileImage } from '../tilesets/tile-image.ts'
@@ -20,7 +22,8 @@ import { colourInput, numberField, select, valueOf } from '../ui/fields.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 import { section } from './section.ts'
 
-const KEPT_TOOLS = ['fill', 'line', 'rectangle', 'ellipse']
+const keptOr = (editor: Editor, other: string) =>
+  currentTool(editor).keptOnPick ? editor.choices.tool : other
 
 /** What to paint with: a board's brushes, a value layer's legend, or a tileset and its terrains. */
 @customElement('palette-panel')
@@ -79,14 +82,11 @@ export class PalettePanel extends EditorView {
   }
 
   private take(choices: { stamp: Stamp } | { values: Stamp }): void {
-    const {
-      layer,
-      choices: { tool },
-    } = this.editor
-    this.editor.choose({
+    const { editor } = this
+    editor.choose({
       ...choices,
       terrain: undefined,
-      tool: layer?.type === 'object' ? 'add-tile' : KEPT_TOOLS.includes(tool) ? tool : 'stamp',
+      tool: editor.layer?.type === 'object' ? 'add-tile' : keptOr(editor, 'stamp'),
     })
   }
 
@@ -127,7 +127,7 @@ export class PalettePanel extends EditorView {
     return html`<div class=${this.editingLegend ? 'list' : 'legend'}>${legend.map(entry)}</div>
       <div class="row">
         <i class="swatch" .style=${`background:${valueColours(layer)(current)}`}></i>
-        ${numberField(t('Value'), current, (value) => this.take({ values: stampOf(value >>> 0) }), range ?? { min: -(2 ** 31), max: 2 ** 31 - 1 })}
+        ${numberField(t('Value'), current, (value) => this.take({ values: stampOf(value >>> 0) }), range ?? INT32)}
       </div>
       ${when(
         legend.every(({ value }) => value !== current),
@@ -169,7 +169,7 @@ export class PalettePanel extends EditorView {
         const take = () =>
           editor.choose({
             terrain: { slot, set: set.id, terrain: i + 1 },
-            tool: KEPT_TOOLS.includes(choices.tool) ? choices.tool : 'terrain',
+            tool: keptOr(editor, 'terrain'),
           })
         const chosen = terrain?.slot === slot && terrain.set === set.id && terrain.terrain === i + 1
         return html`<button

@@ -5,6 +5,7 @@ import { allLayers, cellLayers, findLayer, type Layer, type LayerFields } from '
 import { tilesetAt, type MapFields } from '../../shared/level/level.ts'
 import { limits } from '../../shared/level/limits.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
+import { INT32 } from '../../shared/level/properties.ts'
 import { contains } from '../../shared/level/rect.ts'
 import { slotOf, tileIdOf } from '../../shared/level/tile-cell.ts'
 import { commandButton } from '../commands/commands.ts'
@@ -26,7 +27,6 @@ import { button, when } from '../ui/view.ts'
 import { annotationFields } from './annotations.ts'
 
 const ANY = { step: 'any' } as const
-const INT32 = { min: -(2 ** 31), max: 2 ** 31 - 1 }
 
 export function mapForm(editor: Editor) {
   const { level, document } = editor

@@ -1,6 +1,6 @@
 import { html } from 'lit'
 import { safeName } from '../../shared/formats/output.ts'
-import { allLayers } from '../../shared/level/layer.ts'
+import { allLayers, cellLayers } from '../../shared/level/layer.ts'
 import { packLevel, unpackLevel } from '../../shared/level/level.ts'
 import { merge } from '../../shared/merging/merge.ts'
 import { UserError } from '../../shared/messages/message.ts'
@@ -12,17 +12,18 @@ import {
   type ScriptRequest,
   type ScriptResult,
 } from '../../shared/scripting/script.ts'
+import { Signal } from '../../shared/signal.ts'
 import { withProgress } from '../dialogs/progress.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t, tell } from '../locales/language.ts'
 import { tileImage } from '../tilesets/tile-image.ts'
+import { onCells } from '../tools/brush.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { checkField, numberField, selectField, textField } from '../ui/fields.ts'
 import { download } from '../ui/files.ts'
-import { Signal } from '../ui/signal.ts'
 
 /** Each run has a worker of its own, which is ended however the run goes. */
-export function runScript(request: ScriptRequest, signal?: AbortSignal): Promise<ScriptResult> {
+function runScript(request: ScriptRequest, signal?: AbortSignal): Promise<ScriptResult> {
   const worker = new Worker(new URL('./script-worker.ts', import.meta.url), { type: 'module' })
   let timer: ReturnType<typeof setTimeout>
   return new Promise<ScriptResult>((resolve, reject) => {
@@ -59,7 +60,10 @@ function askForParams(
   { params }: Declaration,
 ): Promise<Record<string, string> | undefined> {
   const { level, choices, layer } = editor
-  const starts: Record<string, unknown> = { layer: layer?.name, tile: choices.stamp.values[0] }
+  const starts: Record<string, unknown> = {
+    layer: (onCells(editor) ? layer : cellLayers(level)[0])?.name,
+    tile: choices.stamp.values[0],
+  }
   const values = Object.fromEntries(
     Object.entries(params).map(([name, param]) => [
       name,

@@ -8,7 +8,7 @@ import { EditorView } from '../editor/editor-view.ts'
 import { t, tell, type Phrase } from '../locales/language.ts'
 import { confirm, openDialog } from '../ui/dialog.ts'
 import { download, pickFiles } from '../ui/files.ts'
-import { throttled } from '../ui/signal.ts'
+import { throttled } from '../ui/throttled.ts'
 import { button, icon, iconButton, when } from '../ui/view.ts'
 import { describeScript, logged, runWithForm } from './running.ts'
 
@@ -26,7 +26,7 @@ const EXAMPLES = [
 ] as const
 /** An example's name, labels and messages in the person's language. */
 const translated = (source: string) =>
-  source.replace(/(?<=(?:name =|label:|message:) ')[^']+/g, (words) => t(words as Phrase))
+  source.replace(/(?<=(?:name = |label: |message: |log\()')[^']+/g, (words) => t(words as Phrase))
 
 const BLANK = `export const kind = 'action'\nexport const name = 'My script'\nexport const params = {}\n\nexport default function (map, params) {\n  log(map.width, map.height)\n}\n`
 const ICONS = { action: Wand, exporter: FileDown, rule: ShieldCheck }

@@ -11,11 +11,7 @@ import { ARROWS } from '../ui/arrows.ts'
 import { iconButton, View, when } from '../ui/view.ts'
 
 /** The pixels of a block of tiles. */
-export const blockRect = (
-  { tileWidth, tileHeight }: Tileset,
-  { margin, spacing }: Sheet,
-  block: Rect,
-): Rect => ({
+const blockRect = ({ tileWidth, tileHeight }: Tileset, { margin, spacing }: Sheet, block: Rect): Rect => ({
   x: margin + block.x * (tileWidth + spacing),
   y: margin + block.y * (tileHeight + spacing),
   width: block.width * (tileWidth + spacing) - spacing,

@@ -17,6 +17,9 @@ const FILL_REACH = 512
 
 export const onCells = ({ layer }: Editor): boolean => layer?.type === 'tile' || layer?.type === 'value'
 
+/** Not on a board, which has only the simplest tools. */
+export const onFreeCells = (editor: Editor): boolean => onCells(editor) && !editor.kit.board
+
 export const stampIn = ({ layer, choices }: Editor): Stamp =>
   layer?.type === 'value' ? choices.values : choices.stamp
 

@@ -18,6 +18,7 @@ import {
   stampIn,
   takeStamp,
   terrainIn,
+  onFreeCells,
 } from './brush.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
 
@@ -103,6 +104,7 @@ const fill: Tool = {
   name: 'Fill',
   icon: PaintBucket,
   key: 'f',
+  keptOnPick: true,
   suits: onCells,
   options: STAMP_OPTIONS,
   hover: outlineCell,
@@ -130,12 +132,13 @@ export function farCorner(from: Point, { cell, shift }: Pointer): Point {
 }
 
 const shape = (
-  about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'>,
+  about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'> & Partial<Pick<Tool, 'suits'>>,
   areaOf: (editor: Editor, from: Point, to: Point) => Area,
   fills = true,
 ): Tool => ({
+  suits: onCells,
   ...about,
-  suits: (editor) => onCells(editor) && (about.id !== 'ellipse' || !editor.kit.board),
+  keptOnPick: true,
   options: [...(fills ? ['filled'] : []), ...STAMP_OPTIONS],
   hover: outlineCell,
   start(editor, { cell: from }) {
@@ -162,7 +165,7 @@ export const captureTool: Tool = {
   icon: Pipette,
   key: 'i',
   looksOnly: true,
-  suits: (editor) => onCells(editor) && !editor.kit.board,
+  suits: onFreeCells,
   hover: outlineCell,
   start(editor, { cell: from }) {
     if (!onCells(editor)) return undefined
@@ -179,7 +182,7 @@ export const captureTool: Tool = {
         const tile = editor.layer?.type === 'tile' && taken?.values.find(Boolean)
         if (taken) takeStamp(editor, taken)
         if (tile) editor.choose({ slot: slotOf(tile) })
-        if (!['fill', 'line', 'rectangle', 'ellipse'].includes(editor.choices.tool))
+        if (!paintingTools.find(({ id }) => id === editor.choices.tool)?.keptOnPick)
           editor.choose({ tool: 'stamp' })
       },
     }
@@ -199,8 +202,9 @@ export const paintingTools: Tool[] = [
   shape({ id: 'rectangle', name: 'Rectangle', icon: Square, key: 'p' }, ({ choices }, from, to) =>
     rectangle(from, to, choices.filled),
   ),
-  shape({ id: 'ellipse', name: 'Ellipse', icon: Circle, key: 'o' }, ({ choices }, from, to) =>
-    ellipse(from, to, choices.filled),
+  shape(
+    { id: 'ellipse', name: 'Ellipse', icon: Circle, key: 'o', suits: onFreeCells },
+    ({ choices }, from, to) => ellipse(from, to, choices.filled),
   ),
   captureTool,
 ]

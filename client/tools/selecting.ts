@@ -6,7 +6,7 @@ import { flood, sameValue } from '../../shared/painting/fill.ts'
 import { capture, place } from '../../shared/painting/stamp.ts'
 import { ACCENT } from '../canvas/paper.ts'
 import type { Editor } from '../editor/editor.ts'
-import { limitFor, mayChange, onCells } from './brush.ts'
+import { limitFor, mayChange, onFreeCells } from './brush.ts'
 import { farCorner } from './painting.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
 
@@ -59,7 +59,7 @@ function carry(editor: Editor, selection: Area, first: Pointer): Gesture {
 const selecting = (about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'>, start: Tool['start']): Tool => ({
   ...about,
   looksOnly: true,
-  suits: (editor) => onCells(editor) && !editor.kit.board,
+  suits: onFreeCells,
   options: ['cut', 'copy', 'paste', 'delete', 'deselect'],
   hover: (paper, pointer) => pointer && paper.cells([pointer.cell], '#ffffff'),
   start(editor, pointer) {

@@ -33,6 +33,8 @@ export interface Tool {
   /** It changes nothing, so it works on a locked layer. */
   looksOnly?: boolean
   pans?: boolean
+  /** It stays in hand when another tile, value or terrain is chosen. */
+  keptOnPick?: boolean
   start(editor: Editor, pointer: Pointer): Gesture | void
   double?(editor: Editor, pointer: Pointer): void
   /** Draws while there is no gesture. */

@@ -32,9 +32,5 @@ export default function (map, { layer, rock, density, smoothing, seed }) {
   }
   const { cells } = layer
   for (let i = 0; i < cells.length; i++) cells[i] = solid[i] * rock
-  log(
-    'Rock covers',
-    Math.round((100 * solid.reduce((sum, cell) => sum + cell, 0)) / solid.length),
-    '% of the map.',
-  )
+  log('Rock, in percent:', Math.round((100 * solid.reduce((sum, cell) => sum + cell, 0)) / solid.length))
 }

@@ -1,12 +1,13 @@
-import { createHash, timingSafeEqual } from 'node:crypto'
+import { timingSafeEqual } from 'node:crypto'
 import { isIP } from 'node:net'
 import type { Context } from 'hono'
 import type { Role } from '../../shared/connection/protocol.ts'
+import { sha256 } from '../hash.ts'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import type { RoomRecord } from '../storage/store.ts'
 
-const digest = (text: string) => createHash('sha256').update(text).digest()
+const digest = (text: string) => Buffer.from(sha256(text))
 
 export const sameSecret = (given: string | undefined, secret: string): boolean =>
   timingSafeEqual(digest(given ?? ''), digest(secret))

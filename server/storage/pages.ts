@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import * as decoding from 'lib0/decoding'
 import * as encoding from 'lib0/encoding'
@@ -7,6 +6,7 @@ import { mapLayers } from '../../shared/level/extent.ts'
 import { allLayers, hasCells } from '../../shared/level/layer.ts'
 import type { Level } from '../../shared/level/level.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
+import { sha256 } from '../hash.ts'
 import type { Blobs } from './store.ts'
 
 /*
@@ -17,8 +17,6 @@ import type { Blobs } from './store.ts'
  *   1  a tileset's JSON                                         3  a layer, then { x  y  1,024 u32s }… of 4×4 chunks
  */
 const [OUTLINE, TILESET, OBJECTS, CELLS] = [0, 1, 2, 3]
-
-export const sha256 = (data: Uint8Array | string): string => createHash('sha256').update(data).digest('hex')
 
 /** Cuts a list after about one item in 64, chosen by the items themselves, so that a change moves no other cut. */
 function runsOf<Item>(items: readonly Item[], nameOf: (item: Item) => string): Item[][] {

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { causeOf, refuse } from '../messages.ts'
 import type { Sql, Statement } from './sql.ts'
 
-export const STORE_FORMAT = 1
+const STORE_FORMAT = 1
 
 /** 128 random bits. */
 export const newKey = (): string => randomBytes(16).toString('base64url')

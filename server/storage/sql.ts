@@ -1,4 +1,4 @@
-export type Value = string | number | Uint8Array | null
+type Value = string | number | Uint8Array | null
 export type Row = Record<string, Value>
 /** Text with `?` for each value, in the SQL that SQLite and PostgreSQL have in common. */
 export type Statement = [text: string, ...values: Value[]]

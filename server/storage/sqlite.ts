@@ -6,7 +6,7 @@ import { workers } from '../jobs/workers.ts'
 import { causeOf, refuse } from '../messages.ts'
 import type { Row, Sql } from './sql.ts'
 
-export const storeFile = (folder: string): string => join(folder, 'tileroom.db')
+const storeFile = (folder: string): string => join(folder, 'tileroom.db')
 
 /** SQLite's own lock, which the system lets go of however the process ends. */
 function lock(folder: string): Database.Database {

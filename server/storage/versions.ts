@@ -74,7 +74,7 @@ const RECENT_BASES = 20
  * All are kept for a day, then one an hour for a week, one a day for three months, and one a week. The first of
  * each span stays, so nobody can push an old version out by making new ones. Bases thin out sooner.
  */
-export function outdated(versions: StoredVersion[], now: number): StoredVersion[] {
+function outdated(versions: StoredVersion[], now: number): StoredVersion[] {
   const spans = new Set<string>()
   const recent = versions.filter(({ reason }) => reason === 'base').slice(0, RECENT_BASES)
   return versions.toReversed().filter((version) => {

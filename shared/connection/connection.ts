@@ -4,6 +4,7 @@ import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
 import { LevelDocument } from '../document/level-document.ts'
 import { UserError, type Message } from '../messages/message.ts'
+import { Signal } from '../signal.ts'
 import { parseLink, type RoomAddress } from './link.ts'
 import { say } from './messages.ts'
 import {
@@ -64,7 +65,7 @@ export class Connection {
   status: RoomStatus | undefined
 
   private readonly provider: WebsocketProvider
-  private readonly listeners = new Set<() => void>()
+  private readonly changed = new Signal()
   private readonly waiters = new Set<Waiter>()
   private edits = 0
   private asked = 0
@@ -122,8 +123,7 @@ export class Connection {
 
   /** Called when `state`, `status` or `unsaved` changes. Returns a function that stops it. */
   onChange(listener: () => void): () => void {
-    this.listeners.add(listener)
-    return () => this.listeners.delete(listener)
+    return this.changed.on(listener)
   }
 
   /** Resolves once this client has the server's state, however many reconnects that takes. */
@@ -258,6 +258,6 @@ export class Connection {
 
   private notify(): void {
     this.settle()
-    for (const listener of this.listeners) listener()
+    this.changed.emit()
   }
 }

@@ -9,6 +9,7 @@ import { enforce } from '../level/limits.ts'
 import type { LevelObject } from '../level/object.ts'
 import type { Rect } from '../level/rect.ts'
 import type { Tileset } from '../level/tileset.ts'
+import { Signal } from '../signal.ts'
 import { draftDifference, draftRect, draftRuns, type Drafts } from './drafts.ts'
 import { Grid, type ChangedChunks } from './grid.ts'
 import { History } from './history.ts'
@@ -37,7 +38,7 @@ export class LevelDocument {
   readonly history: History
   private readonly grid: Grid
   private readonly outline: Outline
-  private readonly listeners = new Set<(change: Change) => void>()
+  private readonly changed = new Signal<Change>()
 
   constructor(readonly doc: Y.Doc) {
     let meta = false
@@ -47,7 +48,7 @@ export class LevelDocument {
     doc.on('afterTransaction', ({ local }) => {
       const change = { local, meta, chunks: this.grid.takeChanges() }
       meta = false
-      if (change.meta || change.chunks.size > 0) for (const listener of this.listeners) listener(change)
+      if (change.meta || change.chunks.size > 0) this.changed.emit(change)
     })
   }
 
@@ -63,8 +64,7 @@ export class LevelDocument {
 
   /** Called after each transaction that changed the level. Returns a function that stops it. */
   onChange(listener: (change: Change) => void): () => void {
-    this.listeners.add(listener)
-    return () => this.listeners.delete(listener)
+    return this.changed.on(listener)
   }
 
   paint(layer: string, cells: Iterable<CellEdit>): void {

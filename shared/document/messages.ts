@@ -1,6 +1,6 @@
 import { messages } from '../messages/message.ts'
 
-export const { say, refuse } = messages({
+export const { refuse } = messages({
   'bad-field': { en: 'That is not a value that “{field}” can have.', zh: '“{field}”不能使用这个值。' },
   'no-layer': {
     en: 'The map has no layer “{id}” that can hold this.',

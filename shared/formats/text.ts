@@ -49,25 +49,3 @@ export const tooDeep = (error: unknown, file: string): unknown =>
   error instanceof RangeError && /call stack/i.test(error.message)
     ? pastLimit('nesting', Infinity, { file })
     : error
-
-/** Cells as decimal text. It is most of the time that a large export takes, so it makes no strings. */
-export function numbersText(values: Uint32Array | Int32Array, spaced = false): Uint8Array {
-  if (scratch.length < values.length * 13) scratch = new Uint8Array(values.length * 13)
-  const bytes = scratch
-  let end = 0
-  for (let i = 0; i < values.length; i++) {
-    let value = values[i]!
-    if (i > 0) bytes[end++] = 44
-    if (i > 0 && spaced) bytes[end++] = 32
-    if (value < 0) [bytes[end++], value] = [45, -value]
-    for (let power = 1; value >= power || power === 1; power *= 10) end++
-    for (let at = end - 1; value > 0 || at === end - 1; at--) {
-      const rest = (value / 10) >>> 0
-      bytes[at] = 48 + value - rest * 10
-      value = rest
-    }
-  }
-  return bytes.slice(0, end)
-}
-
-let scratch = new Uint8Array()

@@ -5,12 +5,12 @@ import type { Problem } from '../level/problem.ts'
 import type { Point } from '../level/rect.ts'
 import type { Message, Text, Language } from '../messages/message.ts'
 
-export interface Brush {
+interface Brush {
   value: number
   name: Text
 }
 
-export interface Marker extends Point {
+interface Marker extends Point {
   label: Text
   colour: string
 }

@@ -2,7 +2,7 @@ import * as z from 'zod/mini'
 import { idSchema, randomId } from './id.ts'
 import { objectSchema, type LevelObject } from './object.ts'
 import { pictureSchema } from './picture.ts'
-import { annotated, colourSchema, flag, list, number, text, whole } from './properties.ts'
+import { annotated, colourSchema, flag, list, number, text, whole, INT32 } from './properties.ts'
 
 const common = {
   id: idSchema,
@@ -20,7 +20,7 @@ const common = {
   ...annotated,
 }
 
-const int32 = whole(-(2 ** 31), 2 ** 31 - 1)
+const int32 = whole(INT32.min, INT32.max)
 
 /** A layer's own fields: not its cells, its objects or the layers in it. */
 export const layerFieldsSchema = z.discriminatedUnion('type', [

@@ -36,6 +36,7 @@ export const list = <Item extends z.ZodMiniType>(item: Item) => z._default(z.arr
 export const text = z._default(z.string(), '')
 export const number = (fallback: number) => z._default(z.number(), fallback)
 export const flag = (fallback: boolean) => z._default(z.boolean(), fallback)
+export const INT32 = { min: -(2 ** 31), max: 2 ** 31 - 1 }
 export const whole = (least: number, most: number) => z.int().check(z.gte(least), z.lte(most))
 
 /** What the map, layers, tilesets, tiles and objects all have. */

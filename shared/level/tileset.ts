@@ -86,7 +86,6 @@ export type Tileset = z.output<typeof tilesetSchema>
 export type Sheet = z.output<typeof sheetSchema>
 export type Tile = z.output<typeof tileSchema>
 export type WangSet = z.output<typeof wangSetSchema>
-export type Terrain = z.output<typeof terrainSchema>
 type Grid = Sheet['grids'][number]
 type TileSize = Pick<Tileset, 'tileWidth' | 'tileHeight'>
 

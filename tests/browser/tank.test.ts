@@ -217,6 +217,7 @@ test('a view link shows no tools, and the host link lists, deletes and restores'
   await see(viewer.page.locator('.save-state')).toHaveText('View only')
   await viewer.click(2, 2)
   expect(await viewer.cell(2, 2)).toBe(0)
+  await see(viewer.page.locator('.message')).toHaveText('This link can view the map but not change it.')
   await see(viewer.button('Fill')).toHaveCount(0)
 
   writeFileSync(join(server.levels, 'old.json'), readFileSync('levels/level_2.json'))

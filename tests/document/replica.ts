@@ -12,7 +12,7 @@ export const blankLevel = (fields = {}) =>
     ...fields,
   })
 
-export function replica(update, client?) {
+function replica(update, client?) {
   const doc = new Y.Doc()
   if (client) doc.clientID = client
   const document = new LevelDocument(doc)

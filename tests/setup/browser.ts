@@ -21,7 +21,7 @@ function chromiumPath() {
 }
 
 /** `team.lan` is this machine under a name that, like any LAN address, is not a secure context. */
-export const launch = () =>
+const launch = () =>
   chromium.launch({
     executablePath: chromiumPath(),
     args: ['--disable-background-networking', '--host-resolver-rules=MAP team.lan 127.0.0.1'],

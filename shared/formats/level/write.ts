@@ -6,8 +6,7 @@ import { propertyValue } from '../../level/properties.ts'
 import type { Rect } from '../../level/rect.ts'
 import type { Exported, OutputFile, Writing } from '../format.ts'
 import { Output, pathFrom } from '../output.ts'
-import { eachRow, signed } from '../rows.ts'
-import { numbersText } from '../text.ts'
+import { eachRow, signed, numbersText } from '../rows.ts'
 
 /** Rows of cells, read while the file is written. */
 class Rows {

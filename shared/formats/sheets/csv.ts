@@ -1,7 +1,7 @@
 import Papa from 'papaparse'
 import type { Exported, Imported, Reading, Writing } from '../format.ts'
 import { Output, stemOf } from '../output.ts'
-import { numbersText } from '../text.ts'
+import { numbersText } from '../rows.ts'
 import { refuse } from './messages.ts'
 import { readTables, tablesOf, type Written } from './sheets.ts'
 

@@ -2,6 +2,7 @@ import { FIELDS, rangeOf } from '../../kits/strategy/fields.ts'
 import { strategyLevel } from '../../kits/strategy/level.ts'
 import type { Level } from '../../level/level.ts'
 import { enforce, limits } from '../../level/limits.ts'
+import { INT32 } from '../../level/properties.ts'
 import { UserError } from '../../messages/message.ts'
 import type { Options } from '../format.ts'
 import type { Notes } from '../notes.ts'
@@ -13,7 +14,7 @@ const SETTINGS = {
   mapWidth: { min: 1, max: limits.side },
   mapHeight: { min: 1, max: limits.side },
   mapVersion: { min: 0, max: 0xffff },
-  mapId: { min: -(2 ** 31), max: 2 ** 31 - 1 },
+  mapId: INT32,
 }
 const keyOf = (cell: unknown) =>
   textOf(cell)

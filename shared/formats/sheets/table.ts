@@ -10,7 +10,7 @@ export interface Table {
   among?: boolean
 }
 
-const INT32 = { min: -(2 ** 31), max: 2 ** 32 - 1 }
+const ANY_CELL = { min: -(2 ** 31), max: 2 ** 32 - 1 }
 
 export const textOf = (cell: unknown): string =>
   typeof cell === 'string'
@@ -40,7 +40,7 @@ export function wholeAt(
   row: number,
   column: number,
   name?: string,
-  { min, max } = INT32,
+  { min, max } = ANY_CELL,
 ): number {
   const cell = table.rows[row]![column]
   const found = numberOf(cell)

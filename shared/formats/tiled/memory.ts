@@ -5,7 +5,7 @@ const scalar = z.union([z.string(), z.number(), z.boolean(), z.null()])
 const name = z.string().check(z.regex(/^[a-z]+$/))
 const settings = z.record(name, z.union([scalar, z.record(name, scalar)]))
 
-export const styleSchema = z.object({
+const styleSchema = z.object({
   dialect: z.enum(['xml', 'json']),
   crlf: z.optional(z.boolean()),
   /** JSON that Tiled did not lay out has this indentation. */
@@ -48,7 +48,7 @@ export const remember = (memory: Memory) => ({
 export const UNLISTED = 2 ** 28
 
 /** Settings that mean nothing here, and are written back as they came. */
-export const PASSED_ON = ['editorsettings', 'grid', 'transformations']
+const PASSED_ON = ['editorsettings', 'grid', 'transformations']
 const NOT_KEPT = ['data', 'image', 'imagedata', 'source', 'firstgid']
 
 export function rawOf(shape: unknown): Memory['raw'] {

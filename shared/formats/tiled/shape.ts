@@ -28,7 +28,7 @@ const annotated = {
 const points = optional(z.array(z.object({ x: z.number(), y: z.number() })))
 
 /** No defaults: what an instance leaves out comes from its template. */
-export const objectShape = z.object({
+const objectShape = z.object({
   id: optional(z.int().check(z.gte(0))),
   template: optional(z.string()),
   name: optional(z.string()),
@@ -160,7 +160,7 @@ export const tilesetShape = z.object({
   ...annotated,
 })
 
-export const referenceShape = z.looseObject({
+const referenceShape = z.looseObject({
   firstgid: z.int().check(z.gte(1)),
   source: optional(z.string()),
 })

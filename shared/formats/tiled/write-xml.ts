@@ -1,4 +1,4 @@
-import { numbersText } from '../text.ts'
+import { numbersText } from '../rows.ts'
 import { GidRows } from './write-cells.ts'
 import type { Shape } from './shape.ts'
 

@@ -10,7 +10,7 @@ import { allLayers, cellLayers } from '../../level/layer.ts'
 import { tilesetAt, type Level } from '../../level/level.ts'
 import { limits } from '../../level/limits.ts'
 import { propertyValue, whole } from '../../level/properties.ts'
-import { boxAround, contains, grow, intersect, type Point, type Rect } from '../../level/rect.ts'
+import { boxAround, contains, grow, intersect, type Point, type Rect, distance } from '../../level/rect.ts'
 import { slotOf, tileIdOf } from '../../level/tile-cell.ts'
 import { tileOf } from '../../level/tileset.ts'
 import { collisionOutlines } from './collision.ts'
@@ -83,7 +83,7 @@ export class Ground {
     const spawn = allObjects(level).find((object) => object.class === 'spawn')
     const box = spawn && shapeOf(level, spawn).box
     const wanted =
-      box && (level.bounds ?? Math.hypot(box.x - near.x, box.y - near.y) < geometry.width * 64)
+      box && (level.bounds ?? distance(box, near) < geometry.width * 64)
         ? { x: box.x + box.width / 2, y: box.y + box.height / 2 }
         : near
     const { bounds } = level
@@ -98,8 +98,10 @@ export class Ground {
       places.push(centreOf(geometry, { x, y })),
     )
     const centre = centreOf(geometry, cell)
-    const far = ({ x, y }: Point) => Math.hypot(x - centre.x, y - centre.y)
-    return places.sort((a, b) => far(a) - far(b)).find((place) => !this.blocks(place)) ?? centre
+    return (
+      places.sort((a, b) => distance(a, centre) - distance(b, centre)).find((place) => !this.blocks(place)) ??
+      centre
+    )
   }
 
   private fill({ cells, shapes }: Obstacles, key: number): void {

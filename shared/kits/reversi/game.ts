@@ -19,12 +19,12 @@ const DIRECTIONS = [-1, 0, 1]
   .flatMap((dy) => [-1, 0, 1].map((dx) => [dx, dy] as const))
   .filter(([x, y]) => x || y)
 
-export const opponent = (side: Side): Side => (side === BLACK ? WHITE : BLACK)
+const opponent = (side: Side): Side => (side === BLACK ? WHITE : BLACK)
 
 type Board = Pick<Position, 'width' | 'squares'>
 
 /** The discs that a move would turn. A move that turns none is illegal. */
-export function flips({ width, squares }: Board, side: Side, square: number): number[] {
+function flips({ width, squares }: Board, side: Side, square: number): number[] {
   const turned: number[] = []
   if (squares[square] !== EMPTY) return turned
   for (const [dx, dy] of DIRECTIONS) {

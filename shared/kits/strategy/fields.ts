@@ -1,3 +1,5 @@
+import { INT32 } from '../../level/properties.ts'
+
 /** A cell's fields in file order. `regionId` takes four bytes, and each of the others one. */
 export const FIELDS = [
   'blockType',
@@ -17,5 +19,4 @@ export const FIELDS = [
 
 export type Field = (typeof FIELDS)[number]
 
-export const rangeOf = (field: Field) =>
-  field === 'regionId' ? { min: -(2 ** 31), max: 2 ** 31 - 1 } : { min: 0, max: 255 }
+export const rangeOf = (field: Field) => (field === 'regionId' ? INT32 : { min: 0, max: 255 })

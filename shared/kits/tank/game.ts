@@ -1,3 +1,4 @@
+import { distance, type Point } from '../../level/rect.ts'
 import {
   BASE,
   BRICK,
@@ -108,7 +109,7 @@ export const partAt = ({ parts }: Game, x: number, y: number): number =>
     ? STEEL
     : parts[Math.floor(y / PART) * PARTS + Math.floor(x / PART)]!
 
-export const stopsTanks = (code: number): boolean =>
+const stopsTanks = (code: number): boolean =>
   code === BRICK || code === STEEL || code === WATER || code === BASE
 
 export const isClear = (game: Game, x: number, y: number): boolean =>
@@ -120,16 +121,18 @@ export const isOnIce = (game: Game, { x, y }: Tank): boolean => partAt(game, x +
 
 /** Player 2 starts at their own cell, or at the nearest one that is free. */
 export function spawnOf(game: Game, seat: number) {
-  const far = ({ x, y }: { x: number; y: number }) => Math.hypot(x - SECOND_SPAWN.x, y - SECOND_SPAWN.y)
   const cells = Array.from({ length: SIDE * SIDE }, (_, i) => ({ x: i % SIDE, y: Math.floor(i / SIDE) }))
   const taken = [PLAYER_SPAWN, ...ENEMY_SPAWNS]
   const free = cells.filter(
     ({ x, y }) => isClear(game, x * CELL, y * CELL) && !taken.some((cell) => cell.x === x && cell.y === y),
   )
-  return (seat > 0 && free.sort((a, b) => far(a) - far(b))[0]) || PLAYER_SPAWN
+  return (
+    (seat > 0 && free.sort((a, b) => distance(a, SECOND_SPAWN) - distance(b, SECOND_SPAWN))[0]) ||
+    PLAYER_SPAWN
+  )
 }
 
-export const ahead = ({ x, y }: { x: number; y: number }, facing: number, by: number) => ({
+export const ahead = ({ x, y }: Point, facing: number, by: number) => ({
   x: x + STEPS[facing]!.x * by,
   y: y + STEPS[facing]!.y * by,
 })

@@ -1,3 +1,4 @@
+import type { Point } from '../../level/rect.ts'
 import { drive } from './driver.ts'
 import {
   ahead,
@@ -26,7 +27,7 @@ const SHIELD_TICKS = 180
 const SLIDE_TICKS = 20
 export const BLAST_TICKS = 30
 
-function addTank(game: Game, kind: Tank['kind'], cell: { x: number; y: number }, seat?: number): void {
+function addTank(game: Game, kind: Tank['kind'], cell: Point, seat?: number): void {
   const timers = {
     arriving: ARRIVING_TICKS,
     shield: seat === undefined ? 0 : SHIELD_TICKS,
@@ -45,11 +46,10 @@ function addTank(game: Game, kind: Tank['kind'], cell: { x: number; y: number },
   })
 }
 
-const overlap = (a: { x: number; y: number }, b: { x: number; y: number }) =>
-  Math.abs(a.x - b.x) < CELL && Math.abs(a.y - b.y) < CELL
+const overlap = (a: Point, b: Point) => Math.abs(a.x - b.x) < CELL && Math.abs(a.y - b.y) < CELL
 
 /** Tanks that overlap already, as when one arrives on another, can drive apart. */
-function moveTo(game: Game, tank: Tank, to: { x: number; y: number }): boolean {
+function moveTo(game: Game, tank: Tank, to: Point): boolean {
   if (
     !isClear(game, to.x, to.y) ||
     game.tanks.some((other) => other !== tank && overlap(other, to) && !overlap(other, tank))
@@ -101,7 +101,7 @@ function fire(game: Game, tank: Tank): void {
   })
 }
 
-function blast(game: Game, { x, y }: { x: number; y: number }, big = false, points = 0): void {
+function blast(game: Game, { x, y }: Point, big = false, points = 0): void {
   game.blasts.push({ x, y, big, age: 0, points })
 }
 

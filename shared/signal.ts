@@ -12,14 +12,3 @@ export class Signal<Detail = void> {
     for (const listener of this.listeners) listener(detail)
   }
 }
-
-/** Runs `work` a while after the first of any number of calls. */
-export function throttled(milliseconds: number, work: () => void): () => void {
-  let timer: ReturnType<typeof setTimeout> | undefined
-  return () => {
-    timer ??= setTimeout(() => {
-      timer = undefined
-      work()
-    }, milliseconds)
-  }
-}

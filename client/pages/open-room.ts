@@ -1,0 +1,98 @@
+import { html, render } from 'lit'
+import * as Y from 'yjs'
+import { Connection } from '../../shared/connection/connection.ts'
+import { parseLink, roomLink } from '../../shared/connection/link.ts'
+import { bindKeys } from '../commands/commands.ts'
+import { Editor } from '../editor/editor.ts'
+import { LocalCopy } from '../editor/local-copy.ts'
+import { t, tell } from '../locales/language.ts'
+import { shelve, shelved } from '../shelf.ts'
+import { takeTool, tools } from '../tools/tools.ts'
+import { textOfFailure } from '../ui/toast.ts'
+import { when } from '../ui/view.ts'
+import { RoomPage } from './room-page.ts'
+
+const fullPanels = () =>
+  Promise.all([
+    import('../panels/layers-panel.ts'),
+    import('../panels/objects-panel.ts'),
+    import('../panels/properties-panel.ts'),
+  ])
+
+function showNotice(text: string, final: boolean): HTMLElement {
+  const notice =
+    document.querySelector<HTMLElement>('.gate') ??
+    document.body.appendChild(Object.assign(document.createElement('main'), { className: 'gate' }))
+  render(
+    html`<h1>Tileroom</h1>
+      <p role="status">${text}</p>
+      ${when(final, () => html`<a class="button primary" href="/">${t('Maps')}</a>`)}`,
+    notice,
+  )
+  return notice
+}
+
+/** Keeps the shelf's entry current, and warns before a tab that holds the only copy of an edit closes. */
+function keepTrack({ connection, localCopy, document, changed }: Editor): void {
+  const { id, key } = connection.address
+  let noted = ''
+  const note = () => {
+    const { role } = connection
+    if (!role || noted === role + document.level.name) return
+    noted = role + document.level.name
+    shelve(id, { name: document.level.name, keys: { [role]: key } })
+  }
+  note()
+  changed.on(note)
+  addEventListener(
+    'beforeunload',
+    (event) => connection.unsaved && !localCopy.working && event.preventDefault(),
+  )
+  // A socket takes half a minute to notice that the network has gone. Trying a new one tells at once.
+  const tryAgain = () => {
+    if (connection.refusal) return
+    connection.disconnect()
+    connection.connect()
+  }
+  addEventListener('offline', tryAgain)
+  addEventListener('online', tryAgain)
+}
+
+export async function openRoomPage(): Promise<void> {
+  const notice = showNotice(t('Opening the map…'), false)
+  try {
+    const address = parseLink(location.href)
+    const { owner, edit } = shelved(address.id)?.keys ?? {}
+    const [doc, localCopy] = [new Y.Doc(), new LocalCopy()]
+    await localCopy.open(address.id, doc)
+    const connection = new Connection(
+      roomLink({ ...address, key: (edit === address.key && owner) || address.key }),
+      { doc },
+    )
+    const hasCopy = () => doc.getMap('format').size > 0 && !connection.document.newerFormat
+    await new Promise<void>((resolve) =>
+      connection.onChange(
+        () => (connection.refusal ?? (hasCopy() && connection.state !== 'connecting')) && resolve(),
+      ),
+    )
+    if (!hasCopy()) return void showNotice(tell(connection.refusal!), true)
+
+    const editor = new Editor(connection, localCopy)
+    if (!editor.kit.board) await fullPanels()
+    const [x = NaN, y = NaN, zoom = NaN] = /&at=(.*)/.exec(location.hash)?.[1]?.split(',').map(Number) ?? []
+    if (Number.isFinite(x + y) && zoom > 0) editor.camera.look({ x, y }, zoom)
+    const terrain = tools.find((tool) => tool.id === 'terrain' && tool.suits(editor))
+    if (terrain) takeTool(editor, terrain)
+    keepTrack(editor)
+    bindKeys(editor)
+    addEventListener('hashchange', () => location.reload())
+    notice.replaceWith(Object.assign(new RoomPage(), { editor }))
+    // These are needed when the server is gone, and so cannot wait to be asked for.
+    setTimeout(
+      () => void Promise.allSettled([import('../dialogs/own-copy.ts'), import('../dialogs/export.ts')]),
+      1500,
+    )
+  } catch (error) {
+    showNotice(textOfFailure(error), true)
+  }
+}
