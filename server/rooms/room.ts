@@ -13,7 +13,7 @@ import { Timeline } from './timeline.ts'
 import { nextTurn } from './turn.ts'
 
 /** Patches are folded once there are this many, or once painting pauses. */
-const FOLD = { patches: 4000, quietMilliseconds: 2000, chunksAtOnce: 24 }
+const FOLD = { patches: 4000, quietMilliseconds: 2000, chunksAtOnce: 12 }
 const PARTS_AT_ONCE = 100
 
 /** A room in memory: its document, and the parts that relay it, store it and write its file. */

@@ -6,7 +6,7 @@ import { decodeEntry, encodeEntry, type Entry, type Section } from './entry.ts'
 import type { Writer } from './writer.ts'
 
 /** A larger edit is cut into several patches, so that a fold can take it a little at a time. */
-const PATCH_SECTIONS = 64
+const PATCH_SECTIONS = 16
 /** About 100 MB. Past it the oldest are dropped, and decoded again when they are next read. */
 const MOST_DECODED = 16_384
 

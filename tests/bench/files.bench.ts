@@ -1,11 +1,11 @@
 import { spawnSync } from 'node:child_process'
-import { statSync } from 'node:fs'
+import { statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'vitest'
 import { writeAndTell } from '../../server/cli/files.ts'
 import { template } from '../setup/levels.ts'
 import { folder, MAIN } from '../setup/server.ts'
-import { largeLevel, percentile, report } from './bench.ts'
+import { largeLevel, percentile, report, detailed } from './bench.ts'
 
 /** The median of whole processes, by GNU time. */
 function run(cwd, command, runs = 3) {
@@ -43,18 +43,21 @@ test.each(['csv', 'zlib'])('converting a 2048×2048 two-layer TMX in %s to TMJ',
   report(`convert from ${encoding}, memory`, 'MB', we.megabytes, they.megabytes, 'Tiled')
 })
 
-test('rendering a 256×256 two-layer map', async () => {
+test.each([
+  [256, 'topdown'],
+  [200, 'isometric'],
+])('rendering a two-layer map of %i² cells, %s', async (side, template) => {
   const cwd = folder()
-  await writeAndTell(await largeLevel(256, 2), join(cwd, 'a.tmx'), {})
+  await writeAndTell(await largeLevel(side, 2, template), join(cwd, 'a.tmx'), {})
   report(
-    'render, time',
+    `render ${template}, time`,
     's',
-    run(cwd, ours('render', 'a.tmx', 'b.png')).seconds,
-    run(cwd, ['tmxrasterizer', 'a.tmx', 'c.png']).seconds,
+    run(cwd, ours('render', 'a.tmx', 'b.png'), 7).seconds,
+    run(cwd, ['tmxrasterizer', 'a.tmx', 'c.png'], 7).seconds,
     'tmxrasterizer',
   )
   report(
-    'render, size',
+    `render ${template}, size`,
     'MB',
     statSync(join(cwd, 'b.png')).size / 1e6,
     statSync(join(cwd, 'c.png')).size / 1e6,
@@ -62,12 +65,34 @@ test('rendering a 256×256 two-layer map', async () => {
   )
 })
 
+function ldtkProject(side) {
+  const gridTiles = Array.from(detailed(side), (cell, i) => ({
+    px: [(i % side) * 16, Math.floor(i / side) * 16],
+    src: [(cell % 12) * 16, Math.floor(cell / 12) * 16],
+  }))
+  const layer = { __identifier: 'Ground', __type: 'Tiles', __cWid: side, __gridSize: 16, __tilesetDefUid: 1 }
+  return JSON.stringify({
+    jsonVersion: '1.5.3',
+    defs: { tilesets: [{ uid: 1, identifier: 'Tiles', relPath: 'topdown.png', tileGridSize: 16 }] },
+    levels: [
+      {
+        identifier: 'A',
+        pxWid: side * 16,
+        pxHei: side * 16,
+        layerInstances: [{ ...layer, layerDefUid: 2, gridTiles }],
+      },
+    ],
+  })
+}
+
 test('every format and example script through the command, at two sizes', async () => {
   for (const side of [160, 512]) {
     const cwd = folder()
     await writeAndTell(await largeLevel(side, 2), join(cwd, 'a.json'), {})
     await writeAndTell(await template('strategy', { cols: side, rows: side }), join(cwd, 's.json'), {})
+    writeFileSync(join(cwd, 'a.ldtk'), ldtkProject(side))
     const jobs = [
+      'a.ldtk f.json',
       'a.json b.tmj',
       'b.tmj c.json',
       'a.json b.tscn',

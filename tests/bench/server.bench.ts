@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { test } from 'vitest'
+import { test, expect } from 'vitest'
 import { joinRoom } from '../../server/library.ts'
 import { compareFile } from '../../shared/connection/push.ts'
 import { allObjects } from '../../shared/level/extent.ts'
 import { Area } from '../../shared/painting/area.ts'
 import { write } from '../setup/levels.ts'
-import { form, serve } from '../setup/server.ts'
+import { form, serve, folder, tileroom } from '../setup/server.ts'
 import { largeLevel, milliseconds, report, crowdedLevel } from './bench.ts'
 
 const inputs = {
@@ -59,6 +60,14 @@ test.each(Object.keys(inputs))(
     await timed('level file', () => post('/save', {}))
     await timed('copy', () => server.create({ copyOf: { id: room.id, key: room.keys.view } }))
     await timed('compare a file', () => compareFile(bot.connection, form(files)))
+    const cwd = folder()
+    const command = async (...args) =>
+      expect(await tileroom(args, { cwd, env: { ...process.env, XDG_DATA_HOME: cwd } })).toMatchObject({
+        code: 0,
+      })
+    await timed('pull', () => command('pull', room.link(), 'map.tmx'))
+    await timed('push', () => command('push', 'map.tmx', room.link()))
+    await timed('run the maze script', () => command('run', resolve('levels/scripts/maze.js'), room.link()))
     bot.leave()
     await server.stop()
     server = await server.again()
