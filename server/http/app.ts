@@ -59,7 +59,7 @@ export function makeApp(rooms: Rooms, settings: Settings): Hono {
     const started = performance.now()
     await next()
     if (!c.res.headers.has('Cache-Control'))
-      c.header(
+      c.res.headers.set(
         'Cache-Control',
         c.req.path.startsWith('/assets/') && c.res.ok ? 'max-age=31536000, immutable' : 'no-store',
       )

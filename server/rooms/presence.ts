@@ -1,7 +1,7 @@
 import * as decoding from 'lib0/decoding'
 import { MESSAGE } from '../../shared/connection/protocol.ts'
 import { enforce } from '../../shared/level/limits.ts'
-import { joined } from './frames.ts'
+import { joined } from '../joined.ts'
 import type { Peer } from './peer.ts'
 
 interface Entry {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import * as decoding from 'lib0/decoding'
-import * as encoding from 'lib0/encoding'
 import type { Keys, Role } from '../../shared/connection/protocol.ts'
 import { randomId } from '../../shared/level/id.ts'
 import { enforce } from '../../shared/level/limits.ts'
+import { joined } from '../joined.ts'
 import { newKey, prepare, TABLES } from './schema.ts'
 import type { Row, Sql, Statement } from './sql.ts'
 
@@ -36,7 +36,7 @@ const recordOf = (row: Row): RoomRecord => ({
 export const storable = (text: string): string => text.replaceAll('\0', '').toWellFormed().slice(0, 200)
 
 const pack = (updates: Uint8Array[]) =>
-  encoding.encode((encoder) => updates.forEach((update) => encoding.writeVarUint8Array(encoder, update)))
+  Buffer.concat(updates.flatMap((update) => [joined([update.length]), update]))
 
 function unpack(rows: Row[]): Uint8Array[] {
   const updates: Uint8Array[] = []

@@ -9,6 +9,8 @@ import type { Writer } from './writer.ts'
 const PATCH_SECTIONS = 16
 /** About 100 MB. Past it the oldest are dropped, and decoded again when they are next read. */
 const MOST_DECODED = 16_384
+/** The server reads chunks only to fold them, and each one that it keeps makes the next large edit slower. */
+const MOST_KEPT_FOLDED = 256
 
 /** Everything that is said about one chunk position of one layer. */
 interface Position {
@@ -129,6 +131,7 @@ export class Grid implements Cells {
       }
       this.store(merged)
     })
+    if (this.decoded.size > MOST_KEPT_FOLDED) for (const position of positions) this.forget(position)
   }
 
   private append(

@@ -25,23 +25,18 @@ function placeAmong(siblings: Part[], part: Part): number {
   return low
 }
 
-/** The parts that leave one list, and those that join it. */
+/** The parts that have left one list, and those that have joined it, since it was last put in order. */
 interface Moves {
-  gone: Part[]
-  come: Part[]
+  gone: Set<Part>
+  come: Set<Part>
 }
 
 /** Up to this many moves, shifting a list for each is quicker than sorting it. */
 const FEW_MOVES = 32
 
-function rearranged(siblings: Part[], gone: Part[], come: Part[]): Part[] {
-  if (gone.length + come.length > FEW_MOVES) {
-    const leaving = new Set(gone)
-    return siblings
-      .filter((part) => !leaving.has(part))
-      .concat(come)
-      .sort(byOrder)
-  }
+function rearranged(siblings: Part[], { gone, come }: Moves): Part[] {
+  if (gone.size + come.size > FEW_MOVES)
+    return [...siblings.filter((part) => !gone.has(part)), ...come].sort(byOrder)
   for (const part of gone) siblings.splice(placeAmong(siblings, part), 1)
   for (const part of come) siblings.splice(placeAmong(siblings, part), 0, part)
   return siblings
@@ -58,6 +53,12 @@ export class Outline {
   readonly highestNumber: Record<Numbered, number> = { layer: 0, object: 0 }
   readonly unnumbered = new Set<Part<Numbered>>()
   private readonly siblingLists = new Map<string, Part[]>()
+  private readonly moves: Record<Kind, Map<string, Moves>> = {
+    map: new Map(),
+    tileset: new Map(),
+    layer: new Map(),
+    object: new Map(),
+  }
   private readonly layerParts = new Map<string, Part<'layer'>>()
   private readonly builtLayers = new Map<string, Layer>()
   private readonly reordered = new Set<string>()
@@ -75,32 +76,24 @@ export class Outline {
   /** Reads up to `most` changed parts of a kind, and says whether any are left. */
   catchUp(kind: Kind, most = Infinity): boolean {
     if (!this.records.hasChanges(kind)) return false
-    const moves = new Map<string, Moves>()
-    for (const change of this.records.takeChanges(kind, most)) this.replace(change, moves)
-    for (const [name, { gone, come }] of moves) {
-      const before = this.siblingLists.get(name) ?? []
-      this.siblingLists.set(name, rearranged(before, gone, come))
-      this.counts[kind] += come.length - gone.length
-      this.reordered.add(name)
-    }
-    this.current = false
+    for (const change of this.records.takeChanges(kind, most)) this.replace(change)
     return this.records.hasChanges(kind)
   }
 
   /** The parts directly in a layer or group ('' for the map), bottom first. */
   siblings<K extends Kind>(kind: K, parent: string): readonly Part<K>[] {
-    this.catchUp(kind)
+    this.arrange(kind)
     return (this.siblingLists.get(`${kind}:${parent}`) ?? []) as Part<K>[]
   }
 
   get level(): Level {
-    this.catchUp('object')
+    this.arrange('object')
     return this.sketch
   }
 
-  /** The level with only those objects that have been read so far, which is quick however many there are. */
+  /** The level with its objects as they were last asked for, which is quick however many there are. */
   get sketch(): Level {
-    for (const kind of ['map', 'tileset', 'layer'] as const) this.catchUp(kind)
+    for (const kind of ['map', 'tileset', 'layer'] as const) this.arrange(kind)
     if (this.built && this.current) return this.built
     const tilesets = this.siblings('tileset', '')
       .map(({ fields }) => fields)
@@ -149,17 +142,39 @@ export class Outline {
     })
   }
 
-  private replace({ before, now }: PartChange, moves: Map<string, Moves>): void {
-    const movesOf = ({ kind, place }: Part) =>
-      setIfUndefined(moves, `${kind}:${place.parent}`, (): Moves => ({ gone: [], come: [] }))
+  private arrange(kind: Kind): void {
+    this.catchUp(kind)
+    if (this.moves[kind].size === 0) return
+    for (const [parent, moves] of this.moves[kind]) {
+      const name = `${kind}:${parent}`
+      this.siblingLists.set(name, rearranged(this.siblingLists.get(name) ?? [], moves))
+      this.reordered.add(name)
+    }
+    this.moves[kind].clear()
+    this.current = false
+  }
+
+  private move(part: Part, way: 1 | -1): void {
+    if (part.deleted) return
+    const { gone, come } = setIfUndefined(this.moves[part.kind], part.place.parent, (): Moves => ({
+      gone: new Set(),
+      come: new Set(),
+    }))
+    const [undone, done] = way > 0 ? [gone, come] : [come, gone]
+    if (!undone.delete(part)) done.add(part)
+    this.counts[part.kind] += way
+  }
+
+  private replace({ before, now }: PartChange): void {
+    if ((now ?? before)?.kind === 'layer') this.current = false
     if (before) {
-      if (!before.deleted) movesOf(before).gone.push(before)
+      this.move(before, -1)
       if (before.kind === 'layer')
         for (const map of [this.layerParts, this.builtLayers]) map.delete(before.id)
       this.unnumbered.delete(before as Part<Numbered>)
     }
     if (!now) return
-    if (!now.deleted) movesOf(now).come.push(now)
+    this.move(now, 1)
     if (now.kind === 'layer') this.layerParts.set(now.id, now as Part<'layer'>)
     if (now.kind !== 'layer' && now.kind !== 'object') return
     const part = now as Part<Numbered>
