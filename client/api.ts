@@ -41,11 +41,8 @@ export async function postRoom(init: RequestInit): Promise<Created> {
 
 /** Asks for the server's token, and starts again, if the work turns out to need one. */
 export async function withToken<Result>(work: () => Promise<Result>): Promise<Result> {
-  for (
-    let title = t('This server needs its token for creating maps');
-    ;
-    title = t('That is not the token. Try again')
-  ) {
+  let title = t('This server needs its token for creating maps')
+  for (;;) {
     try {
       return await work()
     } catch (error) {
@@ -54,6 +51,7 @@ export async function withToken<Result>(work: () => Promise<Result>): Promise<Re
       if (!token) throw error
       hostKey.set(undefined)
       localStorage.setItem(TOKEN, token)
+      title = t('That is not the token. Try again')
     }
   }
 }

@@ -1,5 +1,5 @@
 import { get, set } from 'idb-keyval'
-import { picturesOf, tilesetAt } from '../../shared/level/level.ts'
+import { pictureHashes, tilesetAt } from '../../shared/level/level.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
 import { flagsOf, slotOf, tileCell, tileIdOf } from '../../shared/level/tile-cell.ts'
 import type { Tileset } from '../../shared/level/tileset.ts'
@@ -23,8 +23,7 @@ interface Clip {
 const STORED = 'clipboard'
 let copying: Promise<void> | undefined
 
-const hashesOf = (tilesets: Tileset[]) =>
-  picturesOf({ tilesets, layers: [] }).flatMap(({ hash }) => hash ?? [])
+const hashesOf = (tilesets: Tileset[]) => pictureHashes({ tilesets, layers: [] })
 
 export function copy(editor: Editor): Promise<void> {
   const { level, choices, layer } = editor

@@ -6,6 +6,7 @@ import { centreOf } from '../../shared/geometry/geometry.ts'
 import { geometryOf } from '../../shared/geometry/orientations.ts'
 import { checkLevel } from '../../shared/kits/check.ts'
 import { kitOf } from '../../shared/kits/kits.ts'
+import { storedCells } from '../../shared/level/cells.ts'
 import { allLayers, findLayer, type Layer } from '../../shared/level/layer.ts'
 import { picturesOf, tilesetAt, type Level } from '../../shared/level/level.ts'
 import type { Problem } from '../../shared/level/problem.ts'
@@ -139,7 +140,7 @@ export class Editor {
   check(): void {
     const { level } = this.document
     const ranged = allLayers(level).filter((layer) => layer.type === 'value' && layer.range)
-    const cells = ranged.reduce((sum, { id }) => sum + [...level.cells.keys(id)].length * 1024, 0)
+    const cells = storedCells(level.cells, ranged)
     const before = JSON.stringify(this.ownProblems)
     this.ownProblems = cells > MOST_CHECKED ? undefined : checkLevel(level)
     if (JSON.stringify(this.ownProblems) !== before) this.choices.highlighted = []

@@ -18,7 +18,7 @@ import { local, t } from '../locales/language.ts'
 import '../tilesets/sheet-view.ts'
 import { tileButton, tileImage } from '../tilesets/tile-image.ts'
 import { currentTool } from '../tools/tools.ts'
-import { colourInput, numberField, select, valueOf } from '../ui/fields.ts'
+import { colourAndName, numberField, select } from '../ui/fields.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 import { section } from './section.ts'
 
@@ -105,13 +105,7 @@ export class PalettePanel extends EditorView {
     const entry = ({ value, name, colour }: ValueLayer['legend'][number], i: number) =>
       this.editingLegend
         ? html`<div class="row">
-            ${colourInput(t('Colour'), colour, (next) => change(i, { colour: next }))}
-            <input
-              class="grow"
-              aria-label=${t('Name')}
-              .value=${name}
-              @change=${(event: Event) => change(i, { name: valueOf(event) })}
-            />
+            ${colourAndName(t('Name'), { colour, name }, (fields) => change(i, fields))}
             <small>${value}</small
             >${iconButton(t('Remove {name}', { name }), X, () => save(legend.toSpliced(i, 1)))}
           </div>`

@@ -8,7 +8,7 @@ import { terrainLayouts, tilesOfLayout, type TerrainLayout } from '../../shared/
 import { POINTS, pointsOf } from '../../shared/painting/wang.ts'
 import type { Editor } from '../editor/editor.ts'
 import { local, t } from '../locales/language.ts'
-import { checkField, colourInput, selectField, textField, valueOf } from '../ui/fields.ts'
+import { checkField, colourAndName, selectField, textField } from '../ui/fields.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 
 /** Setting up terrains: pick a block and name its layout, then correct corners and edges by painting on them. */
@@ -100,13 +100,7 @@ export class TerrainTab {
       ${terrains.map(
         ({ name, colour }, i) =>
           html`<div class="row">
-            ${colourInput(t('Colour'), colour, (next) => change(i, { colour: next }))}
-            <input
-              class="grow"
-              aria-label=${t('Terrain name')}
-              .value=${name}
-              @change=${(event: Event) => change(i, { name: valueOf(event) })}
-            />
+            ${colourAndName(t('Terrain name'), { colour, name }, (fields) => change(i, fields))}
           </div>`,
       )}
       <div class="row">

@@ -94,7 +94,7 @@ export const selectField = <const Value>(
 ) => field(label, select(label, value, choices, change))
 
 /** The colour's alpha, which the browser's picker does not show, is kept. */
-export const colourInput = (label: string, value: string | undefined, change: (value: string) => void) =>
+const colourInput = (label: string, value: string | undefined, change: (value: string) => void) =>
   html`<input
     type="color"
     aria-label=${label}
@@ -102,6 +102,20 @@ export const colourInput = (label: string, value: string | undefined, change: (v
     .value=${value?.slice(0, 7) || '#ffffff'}
     @change=${(event: Event) => change(valueOf(event) + (value?.slice(7).replace('00', '') ?? ''))}
   />`
+
+/** The colour and the name of one entry in a list, side by side. */
+export const colourAndName = (
+  label: string,
+  { colour, name }: { colour: string; name: string },
+  change: (fields: { colour: string } | { name: string }) => void,
+) =>
+  html`${colourInput(t('Colour'), colour, (next) => change({ colour: next }))}
+    <input
+      class="grow"
+      aria-label=${label}
+      .value=${name}
+      @change=${(event: Event) => change({ name: valueOf(event) })}
+    />`
 
 export const colourField = (
   label: string,

@@ -9,7 +9,7 @@ import { request, RequestError } from '../../shared/connection/request.ts'
 import { readJson } from '../../shared/document/leaves.ts'
 import { openDocument } from '../../shared/document/stored.ts'
 import { enforceOptions, formatNamed, writerFor } from '../../shared/formats/convert.ts'
-import { picturesOf } from '../../shared/level/level.ts'
+import { pictureHashes } from '../../shared/level/level.ts'
 import type { Problem } from '../../shared/level/problem.ts'
 import { UserError } from '../../shared/messages/message.ts'
 import { readLevelFile } from '../files/read.ts'
@@ -102,8 +102,8 @@ export async function pull(link: string, file: string, flags: Flags & { watch?: 
     if (response.status === 304) return
     const { level } = openDocument(await bytesOf(response))
     enforceOptions(flags.option ?? {}, flags.to ? formatNamed(flags.to) : writerFor(file, level))
-    for (const { hash } of picturesOf(level))
-      if (hash && !pictures.has(hash)) pictures.set(hash, await bytesOf(await call(`/pictures/${hash}`)))
+    for (const hash of pictureHashes(level))
+      if (!pictures.has(hash)) pictures.set(hash, await bytesOf(await call(`/pictures/${hash}`)))
     const track = await readTrack(file, link)
     // A file that this machine did not write may go only if the room has all that is in it.
     let spare: Promise<boolean> | undefined

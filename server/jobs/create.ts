@@ -3,7 +3,7 @@ import type { Bundle, Options } from '../../shared/formats/format.ts'
 import { readUpload, type Upload } from '../../shared/formats/upload.ts'
 import type { TemplateRequest } from '../../shared/kits/kit.ts'
 import { templates } from '../../shared/kits/kits.ts'
-import { picturesOf } from '../../shared/level/level.ts'
+import { pictureHashes } from '../../shared/level/level.ts'
 import type { Message } from '../../shared/messages/message.ts'
 import { scriptsOf, sourceOf } from '../../shared/scripting/script.ts'
 import * as Y from 'yjs'
@@ -39,7 +39,7 @@ function newRoom(
   name = given.name,
 ) {
   const update = createDocument({ ...given, name })
-  const used = new Set(picturesOf(given).map(({ hash }) => hash))
+  const used = new Set(pictureHashes(given))
   return {
     name,
     update,

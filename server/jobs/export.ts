@@ -6,7 +6,7 @@ import type { Options, OutputFile } from '../../shared/formats/format.ts'
 import { levelText, picturesBeside } from '../../shared/formats/level/write.ts'
 import { bytesOf, safeName } from '../../shared/formats/output.ts'
 import { kitOf } from '../../shared/kits/kits.ts'
-import { picturesOf } from '../../shared/level/level.ts'
+import { pictureHashes } from '../../shared/level/level.ts'
 import { isValid } from '../../shared/level/problem.ts'
 import { platform } from '../platform.ts'
 import type { Blobs } from '../storage/store.ts'
@@ -19,7 +19,7 @@ export interface Source {
 }
 
 export const picturesUsed = (updates: Uint8Array[]): string[] =>
-  picturesOf(openDocument(...updates).sketch).flatMap(({ hash }) => hash ?? [])
+  pictureHashes(openDocument(...updates).sketch)
 
 interface Request {
   format: string

@@ -2,6 +2,7 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import pLimit from 'p-limit'
 import type { RoomStatus } from '../../shared/connection/protocol.ts'
+import { storedCells } from '../../shared/level/cells.ts'
 import { cellLayers } from '../../shared/level/layer.ts'
 import type { Level } from '../../shared/level/level.ts'
 import type { Problem } from '../../shared/level/problem.ts'
@@ -22,7 +23,7 @@ const RETRY_MILLISECONDS = 3000
 function cellCount(level: Level): number {
   const layers = cellLayers(level)
   if (level.bounds) return level.bounds.width * level.bounds.height * layers.length
-  return layers.reduce((sum, { id }) => sum + [...level.cells.keys(id)].length * 1024, 0)
+  return storedCells(level.cells, layers)
 }
 
 interface Owner {

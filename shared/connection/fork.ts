@@ -3,7 +3,7 @@ import * as encoding from 'lib0/encoding'
 import { Chunk } from '../document/chunk.ts'
 import { createDocument, openDocument } from '../document/stored.ts'
 import { NOBODY } from '../document/writer.ts'
-import { CellGrid, CHUNK_CELLS, sameChunk } from '../level/cells.ts'
+import { CellGrid, CHUNK_CELLS, differingKeys } from '../level/cells.ts'
 import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import type { Fork } from '../merging/merge.ts'
@@ -16,9 +16,7 @@ const BLANK = new Uint32Array(CHUNK_CELLS)
 
 function writeAgainst(encoder: encoding.Encoder, { cells, ...fields }: Level, theirs: Level): void {
   const differing = cellLayers(fields).flatMap(({ id }) =>
-    [...new Set([...cells.keys(id), ...theirs.cells.keys(id)])]
-      .map((key) => ({ id, key, values: cells.chunk(id, key) ?? BLANK }))
-      .filter(({ key, values }) => !sameChunk(values, theirs.cells.chunk(id, key))),
+    differingKeys(cells, theirs.cells, id).map((key) => ({ id, key, values: cells.chunk(id, key) ?? BLANK })),
   )
   encoding.writeVarString(encoder, JSON.stringify(fields))
   encoding.writeVarUint(encoder, differing.length)

@@ -6,7 +6,7 @@ import { setIfUndefined } from 'lib0/map'
  */
 export type Leaves = Map<string, string>
 
-type Fields = Record<string, unknown>
+export type Fields = Record<string, unknown>
 type Key = string | number
 type Leaf = [path: Key[], value: unknown]
 

@@ -249,8 +249,10 @@ export class LevelDocument {
   }
 
   private add(part: Part): void {
-    this.outline.catchUp('object')
-    if (part.kind === 'object') enforce('objects', this.outline.counts.object + 1)
+    if (part.kind === 'object') {
+      this.outline.catchUp('object')
+      enforce('objects', this.outline.counts.object + 1)
+    }
     this.history.put({ ...part, fields: { ...part.fields, number: undefined } as FieldsOf<Kind> })
   }
 

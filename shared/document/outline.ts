@@ -4,6 +4,7 @@ import type { Cells } from '../level/cells.ts'
 import type { Layer } from '../level/layer.ts'
 import { mapFieldsSchema, type Level } from '../level/level.ts'
 import { limits } from '../level/limits.ts'
+import { countLeading } from '../search.ts'
 import { Records, type Kind, type Part, type PartChange } from './records.ts'
 
 export type Numbered = 'layer' | 'object'
@@ -15,15 +16,8 @@ const comesBefore = (a: Part, b: Part): boolean =>
 
 const byOrder = (a: Part, b: Part): number => (comesBefore(a, b) ? -1 : 1)
 
-function placeAmong(siblings: Part[], part: Part): number {
-  let [low, high] = [0, siblings.length]
-  while (low < high) {
-    const middle = (low + high) >> 1
-    if (comesBefore(siblings[middle]!, part)) low = middle + 1
-    else high = middle
-  }
-  return low
-}
+const placeAmong = (siblings: Part[], part: Part): number =>
+  countLeading(siblings, (other) => comesBefore(other, part))
 
 /** The parts that have left one list, and those that have joined it, since it was last put in order. */
 interface Moves {

@@ -7,7 +7,7 @@ import { layerFieldsSchema } from '../level/layer.ts'
 import { mapFieldsSchema } from '../level/level.ts'
 import { makeObject, objectSchema } from '../level/object.ts'
 import { tilesetSchema } from '../level/tileset.ts'
-import { flatten, leafPath, readJson, unflatten, type Leaves, fieldOf } from './leaves.ts'
+import { flatten, leafPath, readJson, unflatten, type Leaves, fieldOf, type Fields } from './leaves.ts'
 import { refuse } from './messages.ts'
 
 const schemas = {
@@ -65,7 +65,6 @@ const objectDefaults = new Map<string, string>(
   ]),
 )
 
-type Fields = Record<string, unknown>
 const recordOf = ({ fields, place, deleted }: Part): Fields => Object.assign({ place, deleted }, fields)
 const pick = (record: Fields, fields: string[]): Fields =>
   Object.fromEntries(fields.map((field) => [field, Object.hasOwn(record, field) ? record[field] : undefined]))

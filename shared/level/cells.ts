@@ -41,6 +41,16 @@ export function sameChunk(a: Uint32Array | undefined, b: Uint32Array | undefined
   return true
 }
 
+/** The keys of a layer's chunks that two sets of cells disagree on. */
+export const differingKeys = (a: Cells, b: Cells, layer: string): number[] =>
+  [...new Set([...a.keys(layer), ...b.keys(layer)])].filter(
+    (key) => !sameChunk(a.chunk(layer, key), b.chunk(layer, key)),
+  )
+
+/** How many cells the chunks of some layers hold, painted or not. */
+export const storedCells = (cells: Cells, layers: readonly { id: string }[]): number =>
+  layers.reduce((sum, { id }) => sum + [...cells.keys(id)].length * CHUNK_CELLS, 0)
+
 export interface CellEdit extends Point {
   value: number
 }

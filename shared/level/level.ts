@@ -78,6 +78,10 @@ export function picturesOf(level: Pick<Level, 'tilesets' | 'layers'>): Picture[]
   ].filter((picture) => picture !== undefined)
 }
 
+/** Of those pictures, the ones that have bytes. */
+export const pictureHashes = (level: Pick<Level, 'tilesets' | 'layers'>): string[] =>
+  picturesOf(level).flatMap(({ hash }) => hash ?? [])
+
 /** A level as plain data with its own copy of the cells, fit to send to a worker. */
 export type PackedLevel = Omit<Level, 'cells'> & { cells: ChunksByLayer }
 

@@ -1,7 +1,7 @@
 import { flatten } from '../document/leaves.ts'
 import { partsOfLevel } from '../document/parts.ts'
 import type { Part } from '../document/records.ts'
-import { CHUNK_CELLS, chunkRect, type Cells, sameChunk } from '../level/cells.ts'
+import { CHUNK_CELLS, chunkRect, type Cells, differingKeys } from '../level/cells.ts'
 import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import { contains, type Rect } from '../level/rect.ts'
@@ -31,9 +31,8 @@ export function eachDifference(
   bounds: Rect | null,
   visit: (x: number, y: number, inB: number) => void,
 ): void {
-  for (const key of new Set([...a.keys(layer), ...b.keys(layer)])) {
+  for (const key of differingKeys(a, b, layer)) {
     const [before, after] = [a.chunk(layer, key), b.chunk(layer, key)]
-    if (sameChunk(before, after)) continue
     const { x, y } = chunkRect(key)
     for (let i = 0; i < CHUNK_CELLS; i++) {
       const value = after?.[i] ?? 0

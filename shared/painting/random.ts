@@ -1,4 +1,5 @@
 import { create, real53 } from 'lib0/prng'
+import { countLeading } from '../search.ts'
 
 export type Random = () => number
 
@@ -17,12 +18,6 @@ export function picker<Item>(
   const ends = items.map((item) => (total += weight(item)))
   return (random) => {
     const at = random() * total
-    let [low, high] = [0, items.length]
-    while (low < high) {
-      const middle = (low + high) >> 1
-      if (ends[middle]! <= at) low = middle + 1
-      else high = middle
-    }
-    return items[low] ?? items[0]
+    return items[countLeading(ends, (end) => end <= at)] ?? items[0]
   }
 }

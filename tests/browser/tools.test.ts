@@ -134,3 +134,20 @@ test('random tiles, the same-tile tool and shapes work on a staggered grid', asy
   expect([(await counts())[3], await ann.cell(5, 6)]).toEqual([pond, 0])
   await ann.inspect('staggered')
 })
+
+test('a legend entry and a terrain take a new name and colour', async () => {
+  const ann = await alone({ template: 'strategy', language: 'zh' })
+  await ann.press('Edit the legend')
+  await ann.type('Name', 'Capital', 'palette-panel')
+  await ann.type('Colour', '#112233', 'palette-panel')
+  const legend = await ann.editor(({ layer }) => layer.legend)
+  expect([legend[0].name, legend.at(-1)]).toEqual(['平原', { value: 7, name: 'Capital', colour: '#112233' }])
+
+  const bo = await alone({ template: 'topdown' })
+  await bo.press('Edit the tileset')
+  await bo.press('Terrains')
+  await bo.type('Terrain name', 'Road', 'dialog')
+  await bo.type('Colour', '#445566', 'dialog')
+  const terrains = await bo.editor(({ level }) => level.tilesets[0].wangSets[0].terrains)
+  expect(terrains.at(-1)).toMatchObject({ name: 'Road', colour: '#445566' })
+})
