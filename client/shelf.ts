@@ -1,5 +1,5 @@
 import * as z from 'zod/mini'
-import { readJson } from '../shared/document/leaves.ts'
+import { readJson } from '../shared/json.ts'
 
 const key = z.optional(z.string())
 const entrySchema = z.object({

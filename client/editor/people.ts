@@ -1,6 +1,6 @@
 import type { Awareness } from 'y-protocols/awareness'
 import * as z from 'zod/mini'
-import { readJson } from '../../shared/document/leaves.ts'
+import { readJson } from '../../shared/json.ts'
 import { randomId } from '../../shared/level/id.ts'
 import { Signal } from '../../shared/signal.ts'
 import { t } from '../locales/language.ts'

@@ -7,7 +7,14 @@ import {
   type Params,
   type Text,
 } from '../../shared/messages/message.ts'
-import chinese from './chinese.json'
+import merging from './chinese-merging.json'
+import history from './chinese-history.json'
+import editing from './chinese-editing.json'
+import hosting from './chinese-hosting.json'
+import connection from './chinese-connection.json'
+import general from './chinese.json'
+
+const chinese = { ...general, ...merging, ...history, ...editing, ...hosting, ...connection }
 
 const STORED = 'tileroom.language'
 const hosts = new Set<ReactiveControllerHost>()

@@ -8,9 +8,11 @@ import { refuse, say } from '../messages.ts'
 import { packagePath } from '../package-path.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import type { Settings } from '../settings.ts'
+import { exportRoutes } from './export-routes.ts'
 import { historyRoutes } from './history-routes.ts'
 import { homeRoutes } from './home-routes.ts'
 import { hostOnly, hostRoutes } from './host-routes.ts'
+import { mergeRoutes } from './merge-routes.ts'
 import { roomRoutes } from './room-routes.ts'
 
 const STATUS: Record<string, ContentfulStatusCode> = {
@@ -84,8 +86,8 @@ export function makeApp(rooms: Rooms, settings: Settings): Hono {
   app.get('/metrics', hostOnly(store.hostKey), async (c) => c.text(await metrics.registry.metrics()))
   app.route('/api/host', hostRoutes(rooms))
   app.route('/api', homeRoutes(rooms, settings))
-  app.route('/api/rooms/:id', roomRoutes(rooms))
-  app.route('/api/rooms/:id', historyRoutes(rooms))
+  for (const routes of [roomRoutes, exportRoutes, historyRoutes, mergeRoutes])
+    app.route('/api/rooms/:id', routes(rooms))
   app.get('/assets/*', compress(), serveStatic({ root }))
   app.on('GET', ['/', '/r/:id', '/r/:id/'], serveStatic({ root, path: 'index.html' }))
 

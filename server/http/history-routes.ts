@@ -2,12 +2,11 @@ import { Hono, type Context } from 'hono'
 import * as z from 'zod/mini'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
-import { putBlobs, storable } from '../storage/store.ts'
+import { storable } from '../storage/store.ts'
 import { pagesUnder, versionsOf, type StoredVersion } from '../storage/versions.ts'
-import { FOR_EVER, readBody, readForm, readJson, sendBytes } from './bodies.ts'
-import { entering, takeSlot } from './room-routes.ts'
+import { FOR_EVER, readJson, sendBytes } from './bodies.ts'
+import { entering } from './room-routes.ts'
 
-const MOST_BASES = 40
 const BINARY = 'application/octet-stream'
 const named = z.object({ name: z.string().check(z.trim(), z.minLength(1), z.maxLength(100)) })
 
@@ -64,40 +63,5 @@ export function historyRoutes(rooms: Rooms): Hono {
     )
   })
 
-  app.post('/compare', async (c) => {
-    const { id } = await enter(c, 'edit')
-    await rooms.live(id)?.timeline.settled()
-    const bases = (await versionsOf(store, id)).filter(
-      ({ reason }) => reason === 'base' || reason === 'created',
-    )
-    // The file may since have been replaced by one that a teammate pulled, but not by an older one.
-    const last = bases.findIndex((base) => base.id === c.req.query('last'))
-    const candidates = last < 0 ? bases : bases.slice(0, last + 1)
-    const roots = [
-      ...new Set([...candidates.slice(0, MOST_BASES), ...candidates.slice(-1)].map(({ root }) => root)),
-    ]
-    const slots: number[] = []
-    const input = {
-      updates: await rooms.updates(id),
-      pictures: await store.blobs('pictures', id, await store.hashes('pictures', id)),
-      form: await readForm(c),
-      roots,
-      pages: await pagesUnder(store, id, roots),
-      slots,
-    }
-    for (;;) {
-      const { fork, pictures, needed = 0 } = await jobs.run('compare', input, { signal: c.req.raw.signal })
-      while (slots.length < needed) slots.push(await takeSlot(rooms, id))
-      if (!fork) continue
-      await store.sql.run(putBlobs('pictures', id, pictures))
-      return sendBytes(c, fork, BINARY)
-    }
-  })
-
-  app.post('/bases', async (c) => {
-    const { id } = await enter(c, 'edit')
-    const state = await readBody(c, 'messageBytes')
-    return c.json({ id: (await (await rooms.open(id)).timeline.keep('base', '', state)).id }, 201)
-  })
   return app
 }

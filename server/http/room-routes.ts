@@ -2,16 +2,13 @@ import { Hono, type Context } from 'hono'
 import { cors } from 'hono/cors'
 import * as z from 'zod/mini'
 import { CLOSE, type Role } from '../../shared/connection/protocol.ts'
-import { formatNamed } from '../../shared/formats/convert.ts'
 import { sniffPicture } from '../../shared/formats/picture-file.ts'
 import { enforce } from '../../shared/level/limits.ts'
-import { isValid } from '../../shared/level/problem.ts'
-import { sha256 } from '../hash.ts'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { putBlobs } from '../storage/store.ts'
 import { admit, keyOf } from './access.ts'
-import { FOR_EVER, isFresh, readBody, readJson, sendBytes, sendDownload, sendProblems } from './bodies.ts'
+import { FOR_EVER, readBody, readJson, sendBytes } from './bodies.ts'
 
 export const entering = (rooms: Rooms) => (c: Context, least: Role) =>
   admit(rooms, c.req.param('id')!, keyOf(c), least)
@@ -24,7 +21,7 @@ export async function takeSlot(rooms: Rooms, id: string): Promise<number> {
 
 /** Under `/api/rooms/:id`. */
 export function roomRoutes(rooms: Rooms): Hono {
-  const { store, jobs } = rooms.services
+  const { store } = rooms.services
   const enter = entering(rooms)
   const app = new Hono()
   const forGames = cors({
@@ -62,54 +59,6 @@ export function roomRoutes(rooms: Rooms): Hono {
     const room = await rooms.open(id)
     await room.file.refresh(true)
     return c.json(room.status(role))
-  })
-
-  app.get('/export', async (c) => {
-    const { id, role } = await enter(c, 'view')
-    const { format = 'level', draft, key: _key, ...options } = c.req.query()
-    const room = await rooms.open(id)
-    await room.numbering
-    const state = room.state()
-    const request = { source: await rooms.source(id, state), format, options, draft: draft === '1' }
-    const download = await jobs.run('exportLevel', request, { signal: c.req.raw.signal })
-    if (!download.problems && role !== 'view' && formatNamed(format).reads)
-      room.timeline.checkpoint('base', state)
-    return sendDownload(c, download)
-  })
-
-  app.get('/level', async (c) => {
-    const { id } = await enter(c, 'view')
-    const { format = 'level', key: _key, ...options } = c.req.query()
-    const { file } = await rooms.open(id)
-    if (!file.large || !file.hash) await file.refresh()
-    const tagOf = (hash: string) => sha256(JSON.stringify([hash, format, options])).slice(0, 32)
-    if (file.hash && isFresh(c, tagOf(file.hash))) return c.body(null, 304)
-    const valid = await store.valid(id)
-    if (!valid) return c.json({ error: refuse('never-valid').detail, problems: file.problems }, 404)
-    isFresh(c, tagOf(valid.hash))
-    if (format === 'level') return sendBytes(c, await jobs.run('levelJson', valid.data), 'application/json')
-    const main = await jobs.run('mainFile', { source: await rooms.source(id, valid.data), format, options })
-    return sendBytes(c, main, formatNamed(format).mime)
-  })
-
-  // For `pull`: the document, if the map is valid now and has changed.
-  app.post('/pull', async (c) => {
-    const { id, role } = await enter(c, 'view')
-    const { file, timeline } = await rooms.open(id)
-    if (!file.large || !c.req.header('If-None-Match')) await file.refresh()
-    if (!isValid(file.problems)) return sendProblems(c, file.problems)
-    if (file.hash && isFresh(c, file.hash)) return c.body(null, 304)
-    const valid = await store.valid(id)
-    if (!valid) throw refuse('busy')
-    isFresh(c, valid.hash)
-    const base = role === 'view' ? '' : (await timeline.keep('base', '', valid.data)).id
-    return sendBytes(c, valid.data, 'application/octet-stream', { 'Tileroom-Base': base })
-  })
-
-  app.get('/thumbnail', async (c) => {
-    const { id, record } = await enter(c, 'view')
-    if (isFresh(c, String(record.updatedAt))) return c.body(null, 304)
-    return sendBytes(c, await jobs.run('thumbnail', await rooms.source(id)), 'image/png')
   })
 
   app.get('/pictures/:hash{[0-9a-f]{64}}', async (c) => {

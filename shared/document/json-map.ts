@@ -1,6 +1,6 @@
 import type * as Y from 'yjs'
 import type * as z from 'zod/mini'
-import { readJson } from './leaves.ts'
+import { readJson } from '../json.ts'
 
 /** Entries that live in a room beside its level, and never reach an export. Those that fail the schema are skipped. */
 export class JsonMap<Entry> {

@@ -3,11 +3,12 @@ import { setIfUndefined } from 'lib0/map'
 import { deepFreeze } from 'lib0/object'
 import type * as Y from 'yjs'
 import * as z from 'zod/mini'
+import { readJson } from '../json.ts'
 import { layerFieldsSchema } from '../level/layer.ts'
 import { mapFieldsSchema } from '../level/level.ts'
 import { makeObject, objectSchema } from '../level/object.ts'
 import { tilesetSchema } from '../level/tileset.ts'
-import { flatten, leafPath, readJson, unflatten, type Leaves, fieldOf, type Fields } from './leaves.ts'
+import { flatten, leafPath, unflatten, type Leaves, fieldOf, type Fields } from './leaves.ts'
 import { refuse } from './messages.ts'
 
 const schemas = {

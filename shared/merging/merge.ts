@@ -1,4 +1,5 @@
-import { flatten, readJson, unflatten, type Leaves } from '../document/leaves.ts'
+import { flatten, unflatten, type Leaves } from '../document/leaves.ts'
+import { readJson } from '../json.ts'
 import type { Part } from '../document/records.ts'
 import { CellGrid, cellReader, chunkKeyAt, indexInChunk } from '../level/cells.ts'
 import { cellLayers, layerFieldsSchema, type Layer } from '../level/layer.ts'
