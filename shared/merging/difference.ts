@@ -1,4 +1,3 @@
-import { flatten } from '../document/leaves.ts'
 import { partsOfLevel } from '../document/parts.ts'
 import type { Part } from '../document/records.ts'
 import { CHUNK_CELLS, chunkRect, type Cells, differingKeys } from '../level/cells.ts'
@@ -6,22 +5,18 @@ import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import { contains, type Rect } from '../level/rect.ts'
 import { Area } from '../painting/area.ts'
+import { changedPaths, type Path } from '../records/merge-fields.ts'
 
 /** By kind and id. */
 export const partsOf = (level: Level) =>
   new Map(Array.from(partsOfLevel(level), (part) => [`${part.kind}:${part.id}`, part]))
 
-/** These only record how a file was written. */
-const isQuiet = (path: string) => /^\["(source|number|nextNumbers)"/.test(path)
+/** The other fields only record how a file was written. */
+export const isContent = ([field]: Path): boolean =>
+  !['source', 'number', 'nextNumbers'].includes(String(field))
 
-export function changedLeaves(before: Part, after: Part): [path: string, value: string | undefined][] {
-  if (before.fields === after.fields || JSON.stringify(before.fields) === JSON.stringify(after.fields))
-    return []
-  const [a, b] = [flatten(before.fields), flatten(after.fields)]
-  return [...new Set([...a.keys(), ...b.keys()])]
-    .filter((path) => a.get(path) !== b.get(path) && !isQuiet(path))
-    .map((path) => [path, b.get(path)])
-}
+export const changedContent = (before: Part, after: Part): Path[] =>
+  changedPaths(before.kind, before.fields, after.fields).filter(isContent)
 
 /** Visits the cells of a layer, inside some bounds, that two levels disagree on. */
 export function eachDifference(
@@ -56,7 +51,7 @@ export function difference(a: Level, b: Level): { area: Area; cells: number; par
   }
   const [inA, inB] = [partsOf(a), partsOf(b)]
   const changed = [...new Set([...inA.keys(), ...inB.keys()])].map((key) =>
-    inA.has(key) && inB.has(key) ? changedLeaves(inA.get(key)!, inB.get(key)!).length : 1,
+    inA.has(key) && inB.has(key) ? changedContent(inA.get(key)!, inB.get(key)!).length : 1,
   )
   return {
     area,

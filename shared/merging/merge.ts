@@ -1,5 +1,3 @@
-import { flatten, unflatten, type Leaves } from '../document/leaves.ts'
-import { readJson } from '../json.ts'
 import type { Part } from '../document/records.ts'
 import { CellGrid, cellReader, chunkKeyAt, indexInChunk } from '../level/cells.ts'
 import { cellLayers, layerFieldsSchema, type Layer } from '../level/layer.ts'
@@ -9,7 +7,8 @@ import type { Problem } from '../level/problem.ts'
 import type { Point } from '../level/rect.ts'
 import { tilesetSchema } from '../level/tileset.ts'
 import { messages } from '../messages/message.ts'
-import { changedLeaves, eachDifference, partsOf } from './difference.ts'
+import { mergeFields } from '../records/merge-fields.ts'
+import { changedContent, eachDifference, isContent, partsOf } from './difference.ts'
 
 const { say } = messages({
   'cell-conflict': {
@@ -70,7 +69,7 @@ export function merge(ours: Level, fork: Fork): Merged {
   let changes = 0
 
   const edited = (before: Level, after: Level, from: Part | undefined, to: Part): boolean => {
-    let found = !from || changedLeaves(from, to).length > 0
+    let found = !from || changedContent(from, to).length > 0
     if (to.kind === 'layer')
       eachDifference(before.cells, after.cells, to.id, after.bounds, () => (found = true))
     return found
@@ -91,27 +90,18 @@ export function merge(ours: Level, fork: Fork): Merged {
     } else if (!own) {
       if (edited(fork.seen, fork.theirs, before, part)) conflict('delete-conflict', { name: nameOf(part) })
     } else if (before) {
-      const changed = changedLeaves(before, part)
+      const changed = changedContent(before, part)
       const moved = part.place.parent !== before.place.parent
       if (changed.length === 0 && !moved) continue
-      const [original, leaves]: [Leaves, Leaves] = [
-        flatten((base.get(key) ?? before).fields),
-        flatten(own.fields),
-      ]
-      for (const [path, value] of changed) {
-        if (leaves.get(path) === value) continue
-        if (leaves.get(path) !== original.get(path)) {
-          conflict('field-conflict', { name: nameOf(own), field: (readJson(path) as string[]).join(' › ') })
-          continue
-        }
-        if (value === undefined) leaves.delete(path)
-        else leaves.set(path, value)
-        changes++
-      }
+      const sides = { base: (base.get(key) ?? before).fields, seen: before.fields, theirs: part.fields }
+      const result = mergeFields(own.kind, own.fields, sides, isContent)
+      for (const path of result.conflicts)
+        conflict('field-conflict', { name: nameOf(own), field: path.join(' › ') })
+      changes += result.changes.length
       changes += Number(moved && part.place.parent !== own.place.parent)
       merged.set(key, {
         ...own,
-        fields: unflatten(leaves) as Part['fields'],
+        fields: result.fields,
         place: moved ? part.place : own.place,
       })
     }
