@@ -1,10 +1,11 @@
 import type { IncomingMessage, Server } from 'node:http'
 import type { Duplex } from 'node:stream'
 import { WebSocketServer, type WebSocket } from 'ws'
-import { CLOSE, PROTOCOL_VERSION } from '../../shared/connection/protocol.ts'
+import { CLOSE, PROTOCOL_VERSION, type Role } from '../../shared/connection/protocol.ts'
+import { FIRST_FORMAT } from '../../shared/document/format.ts'
 import { limits } from '../../shared/level/limits.ts'
 import { UserError } from '../../shared/messages/message.ts'
-import { Peer } from '../rooms/peer.ts'
+import { Peer, type Introduction } from '../rooms/peer.ts'
 import type { Room } from '../rooms/room.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { roleOf } from './access.ts'
@@ -28,6 +29,12 @@ async function admit(rooms: Rooms, id: string, query: URLSearchParams) {
     rooms.services.log.error({ room: id, err: error }, 'A room could not be loaded')
     return CLOSE.tryAgain
   }
+}
+
+function introductionOf(query: URLSearchParams, role: Role): Introduction {
+  const readsStatus = query.has('v')
+  const newestFormat = Number(query.get('format')) || (readsStatus ? FIRST_FORMAT : Infinity)
+  return { role, readsStatus, newestFormat }
 }
 
 function attach(room: Room, peer: Peer, rooms: Rooms): void {
@@ -62,7 +69,7 @@ export function serveSockets(server: Server, rooms: Rooms): void {
         socket.on('error', () => {})
         if (typeof entry === 'number') socket.close(entry)
         else if (entry.room.closed) socket.close(CLOSE.tryAgain)
-        else attach(entry.room, new Peer(socket, stream, entry.role, params.has('v')), rooms)
+        else attach(entry.room, new Peer(socket, stream, introductionOf(params, entry.role)), rooms)
       },
     )
   }

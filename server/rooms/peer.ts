@@ -6,8 +6,22 @@ import { limits } from '../../shared/level/limits.ts'
 /** A socket that is this far behind is dropped, and catches up by syncing again. */
 const MOST_UNSENT = 8 * 1024 * 1024
 
+/** What is known of a client when it joins. */
+export interface Introduction {
+  role: Role
+  /** It knows the messages that Tileroom adds to y-websocket's, as a stock provider does not. */
+  readsStatus: boolean
+  /** The newest document format that it reads. */
+  newestFormat: number
+}
+
 /** One socket in a room. */
 export class Peer {
+  readonly role: Role
+  readonly readsStatus: boolean
+  readonly newestFormat: number
+  /** It would misread the document, so it is sent none of it, and is closed once it has handed over its edits. */
+  outdated = false
   /** Its Step 1 has been answered, so updates may be relayed to it. */
   answered = false
   /** Its Step 2 has been applied. Until then, that will contain any update that it sends. */
@@ -24,10 +38,12 @@ export class Peer {
   constructor(
     readonly socket: ws.WebSocket,
     private readonly stream: Duplex,
-    readonly role: Role,
-    /** It knows the message types that are ours. */
-    readonly ours: boolean,
-  ) {}
+    { role, readsStatus, newestFormat }: Introduction,
+  ) {
+    this.role = role
+    this.readsStatus = readsStatus
+    this.newestFormat = newestFormat
+  }
 
   get open(): boolean {
     return this.socket.readyState === ws.WebSocket.OPEN

@@ -8,6 +8,7 @@ import {
   MESSAGE,
   type Checkpoint,
 } from '../../shared/connection/protocol.ts'
+import { FORMAT_MAP, formatOf } from '../../shared/document/format.ts'
 import type { LevelDocument } from '../../shared/document/level-document.ts'
 import { UserError } from '../../shared/messages/message.ts'
 import { joined } from '../joined.ts'
@@ -56,11 +57,21 @@ export class Relay {
   constructor(
     private readonly document: LevelDocument,
     private readonly owner: Owner,
-  ) {}
+  ) {
+    document.doc.getMap(FORMAT_MAP).observe(() => {
+      const format = formatOf(document.doc)
+      for (const peer of this.peers) {
+        if (peer.outdated || peer.newestFormat >= format) continue
+        peer.outdated = true
+        this.askForEdits(peer)
+      }
+    })
+  }
 
   join(peer: Peer): void {
     this.peers.add(peer)
-    peer.send(frame(syncMessage(messageYjsSyncStep1, Y.encodeStateVector(this.document.doc))))
+    peer.outdated = peer.newestFormat < formatOf(this.document.doc)
+    this.askForEdits(peer)
   }
 
   leave(peer: Peer): void {
@@ -103,7 +114,7 @@ export class Relay {
     if (moved) sources.add(moved.from ?? 'several')
     for (const peer of this.peers) {
       const echo = sources.size === 1 && sources.has(peer)
-      if (peer.answered && frames.length && !echo) peer.send(frames)
+      if (peer.answered && !peer.outdated && frames.length && !echo) peer.send(frames)
       if (peer.synced && peer.counter !== undefined) this.acknowledge(peer, peer.counter)
     }
     this.flushedAt = performance.now()
@@ -138,6 +149,7 @@ export class Relay {
     if (step === messageYjsSyncStep1) {
       peer.spend(STEP_ONE_COST)
       this.flush()
+      if (peer.outdated) return
       const missing = Y.decodeStateVector(bytes).size
         ? Y.encodeStateAsUpdate(this.document.doc, bytes)
         : this.owner.state()
@@ -152,6 +164,17 @@ export class Relay {
     }
     peer.synced ||= step === messageYjsSyncStep2
     this.flushSoon()
+    if (peer.outdated && step === messageYjsSyncStep2) this.dismiss(peer)
+  }
+
+  /** A client answers a Step 1 with a Step 2, which holds all that it has and the room lacks. */
+  private askForEdits(peer: Peer): void {
+    peer.send(frame(syncMessage(messageYjsSyncStep1, Y.encodeStateVector(this.document.doc))))
+  }
+
+  private dismiss(peer: Peer): void {
+    this.flush()
+    this.owner.whenSaved(() => peer.close(CLOSE.newerFormat))
   }
 
   private apply(inbox: Relay['inbox']): boolean {

@@ -104,7 +104,7 @@ export class Room {
   }
 
   join(peer: Peer): void {
-    if (peer.ours) peer.send(this.statusFrame(peer.role))
+    if (peer.readsStatus) peer.send(this.statusFrame(peer.role))
     this.relay.join(peer)
   }
 
@@ -182,6 +182,6 @@ export class Room {
       edit: this.statusFrame('edit'),
       view: this.statusFrame('view'),
     }
-    for (const peer of this.relay.peers) if (peer.ours) peer.send(frames[peer.role])
+    for (const peer of this.relay.peers) if (peer.readsStatus) peer.send(frames[peer.role])
   }
 }

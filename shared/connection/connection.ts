@@ -2,6 +2,7 @@ import * as decoding from 'lib0/decoding'
 import type { Awareness } from 'y-protocols/awareness'
 import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
+import { DOCUMENT_FORMAT } from '../document/format.ts'
 import { LevelDocument } from '../document/level-document.ts'
 import { UserError, type Message } from '../messages/message.ts'
 import { Signal } from '../signal.ts'
@@ -78,7 +79,7 @@ export class Connection {
     this.document = new LevelDocument(doc)
     const { origin, id, key } = this.address
     const provider = new WebsocketProvider(`${origin.replace(/^http/i, 'ws')}/sync`, id, doc, {
-      params: { key, v: String(PROTOCOL_VERSION) },
+      params: { key, v: String(PROTOCOL_VERSION), format: String(DOCUMENT_FORMAT) },
       // Its BroadcastChannel ignores the key, so a view tab could write into an edit tab.
       disableBc: true,
       shouldReconnect: ({ code }) => !REFUSALS.has(code),

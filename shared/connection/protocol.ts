@@ -2,7 +2,10 @@ import * as encoding from 'lib0/encoding'
 import type { Problem } from '../level/problem.ts'
 import type { Message } from '../messages/message.ts'
 
-/** Sent as `v` in the socket's query. A client that sends none, such as a stock provider, is let in. */
+/**
+ * Sent as `v` in the socket's query, beside `format`, the newest document format that the client reads. A client that
+ * sends `v` alone reads the first format. One that sends neither, such as a stock provider, is given any document.
+ */
 export const PROTOCOL_VERSION = 1
 
 /** A frame's first number. The first four are y-websocket's; ours go only to clients that sent `v`. */

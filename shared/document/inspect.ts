@@ -2,6 +2,7 @@ import * as Y from 'yjs'
 import { CHUNK_CELLS } from '../level/cells.ts'
 import { enforce } from '../level/limits.ts'
 import { decodeEntry } from './entry.ts'
+import { FORMAT_MAP, isNewerFormat } from './format.ts'
 import type { Grid } from './grid.ts'
 
 /** More edits than anyone makes offline, and so far below the highest stamp that stamps never run out. */
@@ -16,7 +17,7 @@ export function inspectUpdate(update: Uint8Array, grid: Grid): void {
     const { content } = struct
     // Until it is applied, an item names a root type by its name.
     const parent: unknown = struct.parent
-    if (parent === 'format') enforceKnownFormat(struct)
+    if (parent === FORMAT_MAP) enforceKnownFormat(struct)
     const entry = content instanceof Y.ContentBinary && decodeEntry(content.content, { headersOnly: true })
     if (!entry) continue
     if (entry.stamp > grid.highestStamp + STAMP_LEAD) throw new RangeError('A stamp is too far ahead')
@@ -28,15 +29,9 @@ export function inspectUpdate(update: Uint8Array, grid: Grid): void {
   }
 }
 
-/** The version of what this folder writes into a Y.Doc. */
-export const DOCUMENT_FORMAT = 1
-
-/**
- * Each format that has written to a document leaves its number as a key of the root map `format`. A new key
- * always names its map in an update, so nobody can lock a room by claiming a newer one.
- */
-export const isNewerFormat = (key: string): boolean => Number(key) > DOCUMENT_FORMAT
-
+/** A new key always names its map in an update, so nobody can lock a room by claiming a newer format. */
 function enforceKnownFormat({ parentSub }: Y.Item): void {
   if (isNewerFormat(parentSub ?? '')) throw new RangeError('An update claims a newer format')
 }
+
+export { isNewerFormat }

@@ -2,8 +2,8 @@ import * as Y from 'yjs'
 import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import { Chunk } from './chunk.ts'
+import { FIRST_FORMAT, stampFormat } from './format.ts'
 import { Grid } from './grid.ts'
-import { DOCUMENT_FORMAT } from './inspect.ts'
 import { LevelDocument } from './level-document.ts'
 import type { Numbered } from './outline.ts'
 import { partsOfLevel } from './parts.ts'
@@ -28,7 +28,7 @@ export function createDocument(level: Level): Uint8Array {
   const writer = { stamp: 1, client: 0, revision: 0 }
   const parts = [...partsOfLevel(level)]
   doc.transact(() => {
-    doc.getMap('format').set(String(DOCUMENT_FORMAT), true)
+    stampFormat(doc, FIRST_FORMAT)
     const next = { layer: 1, object: 1, ...level.nextNumbers }
     const numbered = parts.filter((part): part is Part<Numbered> => part.kind in next)
     for (const { kind, fields } of numbered) next[kind] = Math.max(next[kind], (fields.number ?? 0) + 1)

@@ -134,7 +134,7 @@ test('the server refuses a truncated update, an absurd stamp and a claim of a ne
   b.doc.getArray('chunks').push([encodeEntry({ stamp: writer.stamp, layer: 'ground', writer, sections: [] })])
   expect(() => server.inspect(stateOf(b))).toThrow('too far ahead')
 
-  c.doc.getMap('format').set('2', true)
+  c.doc.getMap('format').set('3', true)
   expect(() => server.inspect(Y.encodeStateAsUpdate(c.doc))).toThrow('newer format')
   expect([c.newerFormat, server.newerFormat]).toEqual([true, false])
 })
