@@ -1,6 +1,7 @@
 import * as Y from 'yjs'
 import { CHUNK_CELLS, type Cells, sameChunk } from '../level/cells.ts'
 import { enforce } from '../level/limits.ts'
+import { Signal } from '../signal.ts'
 import { Chunk } from './chunk.ts'
 import { decodeEntry, encodeEntry, type Entry, type Section } from './entry.ts'
 import type { Writer } from './writer.ts'
@@ -30,6 +31,7 @@ export class Grid implements Cells {
   highestStamp = 0
   /** Chunk positions in all layers. */
   size = 0
+  readonly patching = new Signal<{ layer: string; keys: number[] }>()
   private readonly lanes: Y.Map<unknown>
   private readonly chunks: Y.Array<unknown>
   private readonly entries = new Map<Y.Item, Entry>()
@@ -80,6 +82,7 @@ export class Grid implements Cells {
   patch(layer: string, writer: Writer, sections: Section[]): void {
     const added = sections.filter(({ key }) => !this.has(layer, key)).length
     if (added) enforce('cells', (this.size + added) * CHUNK_CELLS)
+    this.patching.emit({ layer, keys: sections.map(({ key }) => key) })
     const name = String(this.doc.clientID)
     const found = this.lanes.get(name)
     const lane = found instanceof Y.Array ? found : this.lanes.set(name, new Y.Array())

@@ -1,4 +1,5 @@
 import type * as Y from 'yjs'
+import { Signal } from '../signal.ts'
 import { CellUndo, type Traces } from './cell-undo.ts'
 import type { Drafts } from './drafts.ts'
 import type { Grid } from './grid.ts'
@@ -11,12 +12,15 @@ interface Step {
   cells: Traces
   /** By key: what to put back, and what must still be there. */
   leaves: Map<string, { before: string | undefined; after: string | undefined }>
+  watchers: ((inEffect: boolean) => void)[]
 }
 
 const isEmpty = (step: Step): boolean => step.cells.size === 0 && step.leaves.size === 0
 
 /** One person's edits, a step a gesture. Undo reverses only what is still theirs. */
 export class History {
+  /** A step, an undo or a redo is about to change anything. */
+  readonly starting = new Signal()
   private readonly cells: CellUndo
   private readonly done: Step[] = []
   private readonly undone: Step[] = []
@@ -42,7 +46,8 @@ export class History {
   /** Everything from here to `end` is one step. Teammates see each edit as it is made. */
   begin(): void {
     this.end()
-    this.open = { id: ++this.steps, cells: new Map(), leaves: new Map() }
+    this.starting.emit()
+    this.open = { id: ++this.steps, cells: new Map(), leaves: new Map(), watchers: [] }
   }
 
   end(): void {
@@ -84,6 +89,11 @@ export class History {
     this.move(this.undone, this.done)
   }
 
+  /** Tells a listener each time that the step which was finished last is undone or redone. */
+  watchLast(listener: (inEffect: boolean) => void): void {
+    this.done.at(-1)?.watchers.push(listener)
+  }
+
   /** @internal */
   paint(layer: string, drafts: Drafts): void {
     this.record((step) => this.cells.paint(layer, drafts, this.doc.clientID, step.id, step.cells))
@@ -108,12 +118,14 @@ export class History {
 
   private move(from: Step[], to: Step[]): void {
     this.end()
+    this.starting.emit()
     const step = from.pop()
     if (step) this.doc.transact(() => to.push(this.reverse(step)))
+    for (const watcher of step?.watchers ?? []) watcher(to === this.done)
   }
 
-  private reverse({ id, cells, leaves }: Step): Step {
-    const opposite: Step = { id, cells: this.cells.reverse(cells, id), leaves: new Map() }
+  private reverse({ id, cells, leaves, watchers }: Step): Step {
+    const opposite: Step = { id, cells: this.cells.reverse(cells, id), leaves: new Map(), watchers }
     for (const [key, { before, after }] of leaves) {
       if (this.records.value(key) !== after) continue
       this.records.set(key, before)

@@ -67,6 +67,11 @@ export class LevelDocument {
     return this.changed.on(listener)
   }
 
+  /** Called just before this client writes to some chunks, undo included. Returns a function that stops it. */
+  beforePaint(listener: (chunks: { layer: string; keys: number[] }) => void): () => void {
+    return this.grid.patching.on(listener)
+  }
+
   paint(layer: string, cells: Iterable<CellEdit>): void {
     this.write(layer, draftRuns(cells, this.bounds))
   }
