@@ -1,6 +1,7 @@
 import disposition from 'content-disposition'
 import type { Context } from 'hono'
 import type * as z from 'zod/mini'
+import { bytesOf } from '../../shared/formats/output.ts'
 import { check, decodeText, parseJson } from '../../shared/formats/text.ts'
 import { enforce, type Limit } from '../../shared/level/limits.ts'
 import type { Problem } from '../../shared/level/problem.ts'
@@ -8,25 +9,25 @@ import type { Message } from '../../shared/messages/message.ts'
 import { say } from '../messages.ts'
 
 /** Refused by its declared length if it has one, and otherwise as soon as it passes the limit. */
-async function readBlob({ req }: Context, limit: Limit): Promise<Blob> {
+async function readPieces({ req }: Context, limit: Limit): Promise<Uint8Array[]> {
   enforce(limit, Number(req.header('Content-Length') ?? 0))
-  const pieces: Blob[] = []
+  const pieces: Uint8Array[] = []
   let size = 0
   for await (const piece of (req.raw.body ?? []) as AsyncIterable<Uint8Array<ArrayBuffer>>) {
     enforce(limit, (size += piece.length))
-    pieces.push(new Blob([piece]))
+    pieces.push(piece)
   }
-  return new Blob(pieces)
+  return pieces
 }
 
 export const readBody = async (c: Context, limit: Limit): Promise<Uint8Array> =>
-  new Uint8Array(await (await readBlob(c, limit)).arrayBuffer())
+  bytesOf(await readPieces(c, limit))
 
 export const readJson = async <Output>(c: Context, schema: z.ZodMiniType<Output>): Promise<Output> =>
   check(schema, parseJson(decodeText(await readBody(c, 'requestBytes'), 'request'), 'request'), 'request')
 
 export const readForm = async (c: Context) => ({
-  body: await readBlob(c, 'importBytes'),
+  body: await readPieces(c, 'importBytes'),
   type: c.req.header('Content-Type') ?? '',
 })
 

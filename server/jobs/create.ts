@@ -14,14 +14,16 @@ import { pagesOf } from '../storage/pages.ts'
 import type { Blobs } from '../storage/store.ts'
 
 export interface Form {
-  /** A blob reaches another thread without being copied. */
-  body: Blob
+  /** In the pieces that it arrived in, since joining them would hold up the relay. */
+  body: Uint8Array[]
   type: string
 }
 
 /** Files go by their names, which may hold folders. Other fields are options. */
 export async function readForm({ body, type }: Form): Promise<{ upload: Upload; options: Options }> {
-  const form = await new Response(body, { headers: { 'Content-Type': type } })
+  const form = await new Response(new Blob(body as Uint8Array<ArrayBuffer>[]), {
+    headers: { 'Content-Type': type },
+  })
     .formData()
     .catch(() => Promise.reject(refuse('bad-upload')))
   const upload: Upload = new Map()

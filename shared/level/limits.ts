@@ -13,6 +13,20 @@ const table = {
   tiles: [2 ** 18 - 1, { en: 'tiles in one tileset', zh: '单个图块集的图块数' }],
   pictureSide: [16_384, { en: 'pixels along one side of a picture', zh: '图片单边像素数' }],
   importBytes: [512 * MB, { en: 'bytes in one import, once unpacked', zh: '单次导入解压后的字节数' }],
+  exportBytes: [512 * MB, { en: 'bytes in one download', zh: '单次下载的字节数' }],
+  zipFiles: [65_535, { en: 'files in one zip archive', zh: '单个 zip 压缩包的文件数' }],
+  sheetCells: [2 ** 26 + 2 ** 20, { en: 'cells in one CSV file', zh: '单个 CSV 文件的单元格数' }],
+  workbookCells: [2 ** 24, { en: 'cells in one Excel workbook', zh: '单个 Excel 工作簿的单元格数' }],
+  sheetRows: [2 ** 22 + 1024, { en: 'rows in one sheet', zh: '单个表格的行数' }],
+  sheetColumns: [16_384, { en: 'columns in one sheet', zh: '单个表格的列数' }],
+  jsonParts: [8_000_000, { en: 'lists and objects in one JSON file', zh: '单个 JSON 文件的列表和对象数' }],
+  jsonEntries: [2 ** 26, { en: 'entries in one JSON list', zh: '单个 JSON 列表的条目数' }],
+  xmlElements: [2_000_000, { en: 'elements in one XML file', zh: '单个 XML 文件的元素数' }],
+  drawnPixels: [2 ** 28, { en: 'pixels in the pictures of one drawing', zh: '单次绘制所用图片的像素总数' }],
+  jobBytes: [2048 * MB, { en: 'bytes of memory for one job', zh: '单个任务的内存字节数' }],
+  jobMilliseconds: [180_000, { en: 'milliseconds for one job', zh: '单个任务的运行毫秒数' }],
+  transferBytes: [1024 * MB, { en: 'bytes of uploads and downloads at once', zh: '同时上传和下载的字节数' }],
+  waitingRequests: [1000, { en: 'waiting requests with one link', zh: '单个链接的等待请求数' }],
   connections: [500, { en: 'connections to one room', zh: '单个房间的连接数' }],
   messageBytes: [128 * MB, { en: 'bytes in one message', zh: '单条消息的字节数' }],
   requestBytes: [MB, { en: 'bytes in one JSON request', zh: '单个 JSON 请求的字节数' }],
@@ -21,6 +35,10 @@ const table = {
   roomsPerMinute: [600, { en: 'new rooms a minute from one address', zh: '单个地址每分钟新建房间数' }],
   scriptMilliseconds: [10_000, { en: 'milliseconds for a script', zh: '脚本运行毫秒数' }],
   ruleMilliseconds: [1000, { en: 'milliseconds for a rule script', zh: '规则脚本运行毫秒数' }],
+  allRulesMilliseconds: [
+    5000,
+    { en: "milliseconds for all of a map's rules", zh: '一张地图全部规则的运行毫秒数' },
+  ],
   scriptBytes: [256 * MB, { en: 'bytes of memory for a script', zh: '脚本内存字节数' }],
 } as const satisfies Record<string, readonly [number, Text]>
 
@@ -30,13 +48,14 @@ export const limits = Object.fromEntries(
   Object.entries(table).map(([name, [most]]) => [name, most]),
 ) as Readonly<Record<Limit, number>>
 
-/** The refusal for an amount past a limit. Its code is always `limit`. */
+/** The refusal for an amount past a limit, or for `Infinity` when counting stopped there. Its code is always `limit`. */
 export function pastLimit(limit: Limit, amount: number, place?: Place) {
   const [most, what] = table[limit]
+  const known = Number.isFinite(amount)
   const { refuse } = messages({
     limit: {
-      en: `The limit is {most} ${what.en}, and this needs {amount}.`,
-      zh: `${what.zh}的上限是 {most}，而这里需要 {amount}。`,
+      en: `The limit is {most} ${what.en}, and this needs ${known ? '{amount}' : 'more'}.`,
+      zh: `${what.zh}的上限是 {most}，而这里需要${known ? ' {amount}' : '更多'}。`,
     },
   })
   return refuse('limit', { most: most.toLocaleString('en'), amount: amount.toLocaleString('en') }, place)

@@ -20,7 +20,7 @@ import { UserError } from '../messages/message.ts'
 import { millisecondsFor, timedOut } from './deadline.ts'
 // oxlint-disable-next-line import/default -- `?raw` gives the file's text
 import guest from './guest.js?raw'
-import { declarationSchema, say, type ScriptRequest, type ScriptResult } from './script.ts'
+import { declarationSchema, firstProblems, say, type ScriptRequest, type ScriptResult } from './script.ts'
 import { levelAfter, outcomeSchema, readParams, viewOf } from './view.ts'
 
 const WASM_PAGE = 65_536
@@ -127,13 +127,13 @@ function run(
       bytes: bytesOf('output') ?? new TextEncoder().encode(check(z.string(), data, file, 'return.data')),
     }
   } else {
-    result.problems = check(problemsSchema, outcome.result, file, 'return')
-      .slice(0, 100)
-      .map(({ message, severity, cells }) => ({
+    result.problems = firstProblems(check(problemsSchema, outcome.result, file, 'return'), 100).map(
+      ({ message, severity, cells }) => ({
         ...say('script-rule', { message: message.slice(0, 500) }),
         severity,
         cells: cells.slice(0, MOST_PROBLEM_CELLS),
-      }))
+      }),
+    )
   }
 }
 
@@ -144,10 +144,10 @@ export async function runScript(request: ScriptRequest, wasmLocation?: string): 
   const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: limits.scriptBytes / WASM_PAGE })
   const engine = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory, wasmLocation }))
   const level = request.level && unpackLevel(request.level)
-  const deadline = Date.now() + millisecondsFor(request)
+  const deadline = performance.now() + millisecondsFor(request)
   const runtime = engine.newRuntime({
     maxStackSizeBytes: 256 * 1024,
-    interruptHandler: () => Date.now() > deadline,
+    interruptHandler: () => performance.now() > deadline,
   })
   const result: ScriptResult = { log: [] }
   try {
@@ -159,7 +159,7 @@ export async function runScript(request: ScriptRequest, wasmLocation?: string): 
     const value = error instanceof Thrown ? error.value : error
     const { name, message = JSON.stringify(value), stack = '' } = Object(value) as Partial<Error>
     const line = Number(new RegExp(`${SCRIPT}:(\\d+)`).exec(stack)?.[1]) || undefined
-    if (Date.now() > deadline) return { ...timedOut(request, line), log, declared }
+    if (performance.now() > deadline) return { ...timedOut(request, line), log, declared }
     const full = /out of memory/.test(message) || wasmMemory.buffer.byteLength > limits.scriptBytes * 0.95
     const said = full
       ? say('script-memory', { megabytes: limits.scriptBytes / 2 ** 20 }, { file, line })

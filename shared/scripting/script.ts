@@ -2,6 +2,7 @@ import type * as Y from 'yjs'
 import * as z from 'zod/mini'
 import { JsonMap } from '../document/json-map.ts'
 import type { PackedLevel } from '../level/level.ts'
+import { limits } from '../level/limits.ts'
 import type { Problem } from '../level/problem.ts'
 import { messages, type Message } from '../messages/message.ts'
 
@@ -14,6 +15,10 @@ export const { say } = messages({
   'script-memory': {
     en: 'The script needed more than {megabytes} MB, and was stopped.',
     zh: '脚本需要的内存超过 {megabytes} MB，已被停止。',
+  },
+  'rules-time': {
+    en: "The limit is {seconds} s for all of a map's rules together. This rule and {count} after it were not run.",
+    zh: '一张地图的全部规则合计最多运行 {seconds} 秒。这条规则及其后的 {count} 条没有运行。',
   },
   'script-rule': { en: '{message}', zh: '{message}' },
   'bad-param': { en: 'The parameter {name} must be {expected}.', zh: '参数 {name} 必须是 {expected}。' },
@@ -92,16 +97,40 @@ export const rulesOf = (doc: Y.Doc) =>
     .all.filter((script) => script.kind === 'rule')
     .map(({ id, name }) => ({ file: name, source: sourceOf(doc, id).toJSON() }))
 
-/** A rule that cannot run is an error itself, so that a broken rule never lets a bad map through. */
+const asError = (message: Message): Problem => ({ ...message, severity: 'error', cells: [] })
+
+/** Enough to work on, and few enough to send to everyone. */
+const MOST_PROBLEMS = 200
+
+/**
+ * A rule that cannot run is an error itself, so that a broken rule never lets a bad map through. No rule starts once
+ * the time for all of them is spent.
+ */
 export async function runRules(
   rules: ReturnType<typeof rulesOf>,
   level: PackedLevel,
   run: ScriptRunner,
 ): Promise<Problem[]> {
+  const deadline = performance.now() + limits.allRulesMilliseconds
   const problems: Problem[] = []
-  for (const rule of rules) {
+  for (const [index, rule] of rules.entries()) {
+    if (performance.now() > deadline) {
+      const params = { seconds: limits.allRulesMilliseconds / 1000, count: rules.length - index - 1 }
+      problems.unshift(asError(say('rules-time', params, { file: rule.file })))
+      break
+    }
     const { error, problems: found = [] } = await run({ ...rule, level, rule: true })
-    problems.push(...(error ? [{ ...error, severity: 'error' as const, cells: [] }] : found))
+    problems.push(...(error ? [asError(error)] : found))
   }
-  return problems
+  return firstProblems(problems, MOST_PROBLEMS)
+}
+
+/** Warnings give way to errors, so that shortening the list never makes a map valid. */
+export function firstProblems<Found extends Pick<Problem, 'severity'>>(
+  problems: Found[],
+  most: number,
+): Found[] {
+  if (problems.length <= most) return problems
+  const rank = ({ severity }: Found) => Number(severity !== 'error')
+  return problems.toSorted((a, b) => rank(a) - rank(b)).slice(0, most)
 }
