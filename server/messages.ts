@@ -47,6 +47,10 @@ export const { say, refuse } = messages({
     zh: '{folder} 中没有存储。请用 --data 指定数据文件夹。',
   },
   'store-failed': { en: 'The store cannot be opened: {cause}', zh: '无法打开存储：{cause}' },
+  'migration-failed': {
+    en: 'The store cannot be brought to format {format}, and stays as it was: {cause}',
+    zh: '无法把存储升级到格式 {format}，存储保持原样：{cause}',
+  },
   'not-empty': {
     en: '{place} already holds a store. Nothing was changed.',
     zh: '{place} 中已有存储，未做任何更改。',

@@ -64,7 +64,7 @@ export async function startServer(settings: Settings, sql: Sql) {
     clearTimeout(giveUp)
     server.closeAllConnections()
     await jobs.close()
-    await sql.close()
+    await store.close()
     return saved
   }
 

@@ -1,9 +1,10 @@
 import { networkInterfaces } from 'node:os'
 import { resolve } from 'node:path'
 import type { Settings } from '../settings.ts'
-import { copyStore, prepare } from '../storage/schema.ts'
+import { copyStore } from '../storage/copy-store.ts'
 import type { Sql } from '../storage/sql.ts'
 import { backUp, openSqlite } from '../storage/sqlite.ts'
+import { Store } from '../storage/store.ts'
 import { print } from './report.ts'
 
 const openPostgres = async (url: string) => (await import('../storage/postgres.ts')).openPostgres(url)
@@ -46,11 +47,11 @@ export async function serve(settings: Settings): Promise<void> {
 }
 
 export async function hostLink(settings: Settings): Promise<void> {
-  const sql = await openSql(settings, false)
+  const store = await Store.open(await openSql(settings, false))
   try {
-    print(`${settings.publicUrl ?? `http://localhost:${settings.port}`}/#host=${await prepare(sql)}`)
+    print(`${settings.publicUrl ?? `http://localhost:${settings.port}`}/#host=${store.hostKey}`)
   } finally {
-    await sql.close()
+    await store.close()
   }
 }
 
@@ -62,7 +63,10 @@ export function backup(folder: string, { data }: Settings): void {
 export async function copyToPostgres(url: string, { data }: Settings): Promise<void> {
   await openSqlite(data, { serving: false }).close()
   // Taking the server's lock makes sure that nobody edits during the copy.
-  const [from, to] = [openSqlite(data, { serving: true }), await openPostgres(url)]
+  const [from, to] = [
+    await Store.open(openSqlite(data, { serving: true })),
+    await Store.open(await openPostgres(url)),
+  ]
   try {
     print(`Rooms copied: ${await copyStore(from, to, 'The database')}.`)
   } finally {

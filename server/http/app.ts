@@ -77,12 +77,10 @@ export function makeApp(rooms: Rooms, settings: Settings): Hono {
     )
   })
 
-  app.get('/healthz', (c) =>
-    store.rows('SELECT 1').then(
-      () => c.json({ ok: true }),
-      () => c.json({ ok: false }, 503),
-    ),
-  )
+  app.get('/healthz', async (c) => {
+    const ok = await store.answers()
+    return c.json({ ok }, ok ? 200 : 503)
+  })
   app.get('/metrics', hostOnly(store.hostKey), async (c) => c.text(await metrics.registry.metrics()))
   app.route('/api/host', hostRoutes(rooms))
   app.route('/api', homeRoutes(rooms, settings))

@@ -3,8 +3,8 @@ import { join } from 'node:path'
 import { Hono, type Context, type MiddlewareHandler } from 'hono'
 import { hashOfFile } from '../files/write.ts'
 import { refuse } from '../messages.ts'
-import { putClaim } from '../rooms/file-claim.ts'
 import type { Rooms } from '../rooms/rooms.ts'
+import { claimedNames } from '../storage/file-claims.ts'
 import { keyOf, sameSecret } from './access.ts'
 
 export const hostOnly =
@@ -20,9 +20,7 @@ export function hostRoutes(rooms: Rooms): Hono {
   const app = new Hono().use(hostOnly(store.hostKey))
 
   async function files() {
-    const owners = new Map(
-      (await store.rows('SELECT name, room FROM files')).map(({ name, room }) => [name, room as string]),
-    )
+    const owners = await claimedNames(store)
     const entries = await readdir(levels, { withFileTypes: true }).catch(() => [])
     return entries
       .filter((entry) => entry.isFile() && /^[^.].*\.json$/i.test(entry.name))
@@ -42,7 +40,7 @@ export function hostRoutes(rooms: Rooms): Hono {
     const record = await store.room(c.req.param('id'))
     if (!record?.deletedAt) throw refuse('no-room')
     await store.setDeleted(record.id, null)
-    if (!store.sql.shared) await rooms.open(record.id)
+    if (!store.shared) await rooms.open(record.id)
     return c.json({ id: record.id, keys: record.keys })
   })
 
@@ -53,9 +51,7 @@ export function hostRoutes(rooms: Rooms): Hono {
     const room = await jobs.run('fromFile', { path, folder: levels })
     // The room goes on writing this file, unless that would drop something from it.
     const adopts = room.plain && room.notes.length + room.missing.length === 0
-    const created = await rooms.create(room, (made) =>
-      adopts ? [putClaim(made, { name, title: room.name, hashes })] : [],
-    )
+    const created = await rooms.create(room, adopts ? { name, title: room.name, hashes } : undefined)
     return c.json({ ...created, notes: room.notes }, 201)
   })
 

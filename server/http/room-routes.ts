@@ -6,7 +6,7 @@ import { sniffPicture } from '../../shared/formats/picture-file.ts'
 import { enforce } from '../../shared/level/limits.ts'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
-import { putBlobs } from '../storage/store.ts'
+import { addPictures } from '../storage/pictures.ts'
 import { admit, keyOf } from './access.ts'
 import { FOR_EVER, readBody, readJson, sendBytes } from './bodies.ts'
 
@@ -81,7 +81,7 @@ export function roomRoutes(rooms: Rooms): Hono {
     const hash = Buffer.from(
       await crypto.subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>),
     ).toString('hex')
-    await store.sql.run(putBlobs('pictures', id, new Map([[hash, bytes]])))
+    await addPictures(store, id, new Map([[hash, bytes]]))
     rooms.live(id)?.file.changed()
     return c.json({ hash, width, height }, 201)
   })

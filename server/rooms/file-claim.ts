@@ -2,30 +2,9 @@ import { access, rename, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { safeName } from '../../shared/formats/output.ts'
 import { hashOfFile } from '../files/write.ts'
-import type { Statement } from '../storage/sql.ts'
-import { storable } from '../storage/store.ts'
+import { addClaim, claimsOf, foldName, removeClaim, updateClaim, type Claim } from '../storage/file-claims.ts'
+import { storable, type RoomRecord } from '../storage/store.ts'
 import type { Services } from './services.ts'
-
-/** A name in the levels folder that the store has given to a room. */
-interface Claim {
-  name: string
-  /** The map name that it was chosen for. */
-  title: string
-  /** What the room last wrote there, and was about to. A file with any other hash is someone else's. */
-  hashes: string
-}
-
-/** Some disks take names that differ only in case for one file. */
-const fold = (name: string) => name.toLowerCase()
-
-export const putClaim = (room: string, { name, title, hashes }: Claim): Statement => [
-  'INSERT INTO files VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING name',
-  fold(name),
-  name,
-  room,
-  storable(title),
-  hashes,
-]
 
 export const exists = (path: string): Promise<boolean> =>
   access(path).then(
@@ -49,35 +28,24 @@ export class FileClaim {
   }
 
   async load(): Promise<this> {
-    this.claims = (await this.services.store.rows(
-      'SELECT name, title, hashes FROM files WHERE room = ?',
-      this.room,
-    )) as unknown as Claim[]
+    this.claims = await claimsOf(this.services.store, this.room)
     return this
   }
 
-  /** Moves a finished temporary file into place. `record` must store its statement before anything is replaced. */
-  async place(
-    temporary: string,
-    title: string,
-    hash: string,
-    record: (...statements: Statement[]) => Promise<void>,
-  ): Promise<void> {
+  /** Moves a finished temporary file into place. */
+  async place(temporary: string, title: string, hash: string, record: RoomRecord): Promise<void> {
     let claim = this.claims.find((one) => one.title === storable(title))
     let present = claim && (await this.presentHash(claim))
     if (claim && present && present !== hash && !claim.hashes.includes(present))
       [claim, present] = [undefined, undefined]
     if (!claim) {
-      await this.release(this.claims.filter(({ name }) => fold(name) === fold(`${safeName(title)}.json`)))
+      await this.release(
+        this.claims.filter(({ name }) => foldName(name) === foldName(`${safeName(title)}.json`)),
+      )
       claim = await this.claim(title)
     }
     claim.hashes = `${present ?? ''} ${hash}`
-    await record([
-      'UPDATE files SET hashes = ? WHERE folded_name = ? AND room = ?',
-      claim.hashes,
-      fold(claim.name),
-      this.room,
-    ])
+    await updateClaim(this.services.store, record, claim)
     if (present === hash) await rm(temporary, { force: true })
     else await rename(temporary, this.pathOf(claim))
     this.lastSeen = { stamp: await this.stampOf(claim), hash }
@@ -88,11 +56,7 @@ export class FileClaim {
     for (const claim of claims) {
       const present = await this.presentHash(claim)
       if (present && claim.hashes.includes(present)) await rm(this.pathOf(claim), { force: true })
-      await this.services.store.rows(
-        'DELETE FROM files WHERE folded_name = ? AND room = ?',
-        fold(claim.name),
-        this.room,
-      )
+      await removeClaim(this.services.store, this.room, claim)
       this.claims = this.claims.filter((other) => other !== claim)
     }
   }
@@ -106,10 +70,7 @@ export class FileClaim {
       ` (${this.room}-${Date.now()})`,
     ]) {
       const claim = { name: `${safeName(title)}${suffix}.json`, title: storable(title), hashes: '' }
-      if (
-        (await exists(this.pathOf(claim))) ||
-        (await this.services.store.rows(...putClaim(this.room, claim))).length === 0
-      )
+      if ((await exists(this.pathOf(claim))) || !(await addClaim(this.services.store, this.room, claim)))
         continue
       this.claims.push(claim)
       return claim

@@ -127,18 +127,15 @@ export class LevelFile {
     const { problems, valid } = await jobs.run('snapshot', { state, temporary }, { quick })
     this.problems = problems
     if (valid) {
-      const keep = async (...also: Parameters<typeof store.rows>[]) => {
-        await store.keepValid(record, valid.hash, state, ...also)
-        this.hash = valid.hash
-      }
       try {
+        await store.keepValid(record, valid.hash, state)
+        this.hash = valid.hash
         if (valid.cause) {
-          await keep()
           makeFolder(levels)
           throw new Error(valid.cause)
         }
         await this.writePictures(valid.pictures)
-        await this.claim.place(temporary, valid.name, valid.hash, keep)
+        await this.claim.place(temporary, valid.name, valid.hash, record)
       } catch (error) {
         await rm(temporary, { force: true })
         throw error

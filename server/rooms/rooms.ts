@@ -5,9 +5,9 @@ import { docOf } from '../../shared/document/stored.ts'
 import type { NewRoom } from '../jobs/create.ts'
 import type { Source } from '../jobs/export.ts'
 import { refuse } from '../messages.ts'
-import type { Statement } from '../storage/sql.ts'
+import { addRoom } from '../storage/add-room.ts'
+import type { Claim } from '../storage/file-claims.ts'
 import type { RoomRecord } from '../storage/store.ts'
-import { newVersion, putVersion } from '../storage/versions.ts'
 import { FileClaim } from './file-claim.ts'
 import { frame } from './frames.ts'
 import { HEARTBEAT } from './presence.ts'
@@ -45,24 +45,19 @@ export class Rooms {
     ]
   }
 
-  async create(
-    { name, update, pictures, nextSlot, root, pages }: NewRoom,
-    also = (_id: string): Statement[] => [],
-  ) {
+  /** With `claim`, the room goes on writing a level file that is already there. */
+  async create(newRoom: NewRoom, claim?: Claim) {
     const { store } = this.services
-    const room = await store.create(name, update, pictures, nextSlot, (id) => [
-      ...putVersion(id, newVersion(root, 'created'), pages),
-      ...also(id),
-    ])
+    const room = await addRoom(store, newRoom, claim)
     // With other servers about, the room belongs to whichever its traffic goes to.
-    if (!store.sql.shared) await this.open(room.id)
+    if (!store.shared) await this.open(room.id)
     return room
   }
 
   /** Undefined for a room that never was. It does not load the room. */
   async record(id: string): Promise<RoomRecord | undefined> {
     const { store } = this.services
-    return (store.sql.shared ? undefined : this.live(id)?.record) ?? store.room(id)
+    return (store.shared ? undefined : this.live(id)?.record) ?? store.room(id)
   }
 
   /** The room if it is in memory. */
@@ -151,7 +146,7 @@ export class Rooms {
     const rooms = [...this.loaded.values()]
     for (const room of rooms)
       if (room.idle && Date.now() - room.usedAt > this.idleMilliseconds) void room.close(CLOSE.tryAgain)
-    if (!store.sql.shared || rooms.length === 0) return
+    if (!store.shared || rooms.length === 0) return
     const epochs = await store.epochs(rooms.map(({ record }) => record.id))
     for (const room of rooms)
       if (epochs.get(room.record.id) !== room.record.epoch) void room.close(CLOSE.tryAgain, false)

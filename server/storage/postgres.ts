@@ -1,9 +1,6 @@
 import pg from 'pg'
 import type { Row, Sql } from './sql.ts'
 
-/** Any number will do, so long as every server uses the same. */
-const SCHEMA_LOCK = 0x7411e
-
 export function openPostgres(url: string): Sql {
   const pool = new pg.Pool({
     connectionString: url,
@@ -23,8 +20,6 @@ export function openPostgres(url: string): Sql {
       const client = await pool.connect()
       try {
         await client.query('BEGIN')
-        if (statements[0]?.[0].startsWith('CREATE'))
-          await client.query(`SELECT pg_advisory_xact_lock(${SCHEMA_LOCK})`)
         const results: Row[][] = []
         for (const [text, ...values] of statements) {
           let count = 0
@@ -44,6 +39,10 @@ export function openPostgres(url: string): Sql {
         client.release(true)
         throw error
       }
+    },
+    async hasTable(name) {
+      const [[row] = []] = await this.run([['SELECT CAST(to_regclass(?) AS TEXT) AS name', name]])
+      return !!row?.name
     },
     close: () => pool.end(),
   }

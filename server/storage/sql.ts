@@ -9,5 +9,6 @@ export interface Sql {
   readonly shared: boolean
   /** Runs statements as one transaction, and resolves with each one's rows once it is on disk. */
   run(statements: Statement[]): Promise<Row[][]>
+  hasTable(name: string): Promise<boolean>
   close(): Promise<void>
 }

@@ -30,6 +30,10 @@ export function openSqlite(folder: string, { serving }: { serving: boolean }): S
   return {
     shared: false,
     run: (statements) => thread.run(statements) as Promise<Row[][]>,
+    async hasTable(name) {
+      const [rows = []] = await this.run([['SELECT name FROM sqlite_master WHERE name = ?', name]])
+      return rows.length > 0
+    },
     async close() {
       await thread.run(null).catch(() => {})
       await thread.destroy()

@@ -1,10 +1,13 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import * as decoding from 'lib0/decoding'
 import type { Keys, Role } from '../../shared/connection/protocol.ts'
 import { randomId } from '../../shared/level/id.ts'
 import { enforce } from '../../shared/level/limits.ts'
+import { UserError } from '../../shared/messages/message.ts'
 import { joined } from '../joined.ts'
-import { newKey, prepare, TABLES } from './schema.ts'
+import { causeOf, refuse } from '../messages.ts'
+import { CommitQueue } from './commit-queue.ts'
+import { newKey } from './keys.ts'
+import { hostKeyOf, migrate, ROOM_TABLES } from './migrations.ts'
 import type { Row, Sql, Statement } from './sql.ts'
 
 export interface RoomRecord {
@@ -55,28 +58,46 @@ export const putBlobs = (table: BlobTable, room: string, blobs: Blobs): Statemen
     data,
   ])
 
-const MOST_GATHERING_MILLISECONDS = 100
 const OWNED = 'FROM rooms WHERE id = ? AND epoch = ?'
 
-/** Rooms, their updates, their last valid levels and their pictures. */
+/**
+ * Rooms, their updates and their last valid levels. The files beside this one add the other tables, with `sql`,
+ * `rows` and `writeAsHolder`, which nothing outside this folder calls.
+ */
 export class Store {
   onCommit = (_seconds: number) => {}
-  private queue: { statements: Statement[]; resolve(rows: Row[][]): void; reject(error: unknown): void }[] =
-    []
-  private committing = false
+  /** Other servers may be using it too. */
+  readonly shared: boolean
+  private readonly queue: CommitQueue
 
   private constructor(
     readonly sql: Sql,
     readonly hostKey: string,
-  ) {}
+  ) {
+    this.shared = sql.shared
+    this.queue = new CommitQueue(sql, (seconds) => this.onCommit(seconds))
+  }
 
+  /** Brings the store up to date. If that fails, `sql` is closed. */
   static async open(sql: Sql): Promise<Store> {
     try {
-      return new Store(sql, await prepare(sql))
+      await migrate(sql)
+      return new Store(sql, await hostKeyOf(sql))
     } catch (error) {
       await sql.close()
-      throw error
+      throw error instanceof UserError ? error : refuse('store-failed', { cause: causeOf(error) })
     }
+  }
+
+  close(): Promise<void> {
+    return this.sql.close()
+  }
+
+  answers(): Promise<boolean> {
+    return this.rows('SELECT 1').then(
+      () => true,
+      () => false,
+    )
   }
 
   async rows(...statement: Statement): Promise<Row[]> {
@@ -133,7 +154,7 @@ export class Store {
 
   /** Takes the room from whichever server had it, and reads it. */
   async claim(id: string): Promise<{ record: RoomRecord; updates: Uint8Array[]; seq: number } | undefined> {
-    const [[row] = [], rows = []] = await this.commit([
+    const [[row] = [], rows = []] = await this.queue.commit([
       ['UPDATE rooms SET epoch = epoch + 1 WHERE id = ? AND deleted_at IS NULL RETURNING *', id],
       ['SELECT seq, data FROM updates WHERE room = ? ORDER BY seq', id],
     ])
@@ -149,15 +170,15 @@ export class Store {
       epoch,
       seq,
     ]
-    return this.own(room, [
+    return this.writeAsHolder(room, [
       [`INSERT INTO updates SELECT id, ?, ? ${OWNED}`, seq, pack(updates), id, epoch],
       ...(whole ? [replace] : []),
     ])
   }
 
-  keepValid(room: RoomRecord, hash: string, state: Uint8Array, ...also: Statement[]): Promise<void> {
+  keepValid(room: RoomRecord, hash: string, state: Uint8Array): Promise<void> {
     const upsert = `INSERT INTO levels SELECT id, ?, ? ${OWNED} ON CONFLICT (room) DO UPDATE SET hash = excluded.hash, data = excluded.data`
-    return this.own(room, [[upsert, hash, state, room.id, room.epoch], ...also])
+    return this.writeAsHolder(room, [[upsert, hash, state, room.id, room.epoch]])
   }
 
   async validHash(id: string): Promise<string | undefined> {
@@ -186,10 +207,7 @@ export class Store {
       `DELETE FROM ${table} WHERE room IN (SELECT id FROM rooms WHERE deleted_at < ?)`,
       before,
     ]
-    await this.sql.run([
-      ...Object.keys(TABLES).slice(2).map(gone),
-      ['DELETE FROM rooms WHERE deleted_at < ?', before],
-    ])
+    await this.sql.run([...ROOM_TABLES.map(gone), ['DELETE FROM rooms WHERE deleted_at < ?', before]])
   }
 
   /** A tileset slot that the room has never had. `least` covers slots that a restored backup has not heard of. */
@@ -223,7 +241,7 @@ export class Store {
   }
 
   /** The first statement locks the room's row, so that a claim comes wholly before this write or wholly after. */
-  private async own({ id, epoch, name, updatedAt }: RoomRecord, statements: Statement[]): Promise<void> {
+  async writeAsHolder({ id, epoch, name, updatedAt }: RoomRecord, statements: Statement[]): Promise<void> {
     const lock: Statement = [
       'UPDATE rooms SET name = ?, updated_at = ? WHERE id = ? AND epoch = ? RETURNING id',
       storable(name),
@@ -231,33 +249,7 @@ export class Store {
       id,
       epoch,
     ]
-    const [owned] = await this.commit([lock, ...statements])
+    const [owned] = await this.queue.commit([lock, ...statements])
     if (!owned?.length) throw new LostRoom()
-  }
-
-  /** Whatever arrives during one commit goes into the next, so that many rooms share each wait for the disk. */
-  private commit(statements: Statement[]): Promise<Row[][]> {
-    return new Promise((resolve, reject) => {
-      this.queue.push({ statements, resolve, reject })
-      if (!this.committing) void this.drain()
-    })
-  }
-
-  private async drain(): Promise<void> {
-    this.committing = true
-    while (this.queue.length) {
-      const group = this.queue.splice(0)
-      const started = performance.now()
-      try {
-        const results = await this.sql.run(group.flatMap(({ statements }) => statements))
-        this.onCommit((performance.now() - started) / 1000)
-        for (const write of group) write.resolve(results.splice(0, write.statements.length))
-      } catch (error) {
-        for (const write of group) write.reject(error)
-      }
-      // The busier the store, the more it is worth gathering for the next commit.
-      await sleep(Math.min(MOST_GATHERING_MILLISECONDS, group.length * 10))
-    }
-    this.committing = false
   }
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import Database from 'libsql'
@@ -20,7 +20,8 @@ test(
   async () => {
     const random = seeded(3)
     let server = await serve()
-    const room = await server.create({ template: 'topdown', cols: 700, rows: 700 })
+    const room = await server.create({ template: 'topdown', name: 'Town', cols: 700, rows: 700 })
+    await server.post(`${room.path}/save`, room.keys.edit, {})
     const acknowledged: { x; y; value }[] = []
     let next = 0
     for (let round = 0; round < ROUNDS; round++) {
@@ -42,8 +43,7 @@ test(
       // They leave for good, so only the store can bring their edits back.
       for (const bot of bots) bot.leave()
       await Promise.allSettled(painting)
-      for (const name of readdirSync(server.levels).filter((file) => file.endsWith('.json')))
-        expect(server.levelFile(name).layers).toHaveLength(3)
+      expect(server.levelFile('Town.json').layers).toHaveLength(3)
       server = await server.again()
       const witness = await joinRoom(room.link('view'))
       expect(acknowledged.filter(({ x, y, value }) => witness.cell('ground', x, y) < value)).toEqual([])
@@ -135,7 +135,7 @@ test('a second server on one data folder, a taken port and a newer store are eac
   await server.stop()
   const file = join(server.data, 'tileroom.db')
   const database = new Database(file)
-  database.exec("UPDATE settings SET value = '2' WHERE name = 'format'; PRAGMA wal_checkpoint(TRUNCATE)")
+  database.exec("UPDATE settings SET value = '999' WHERE name = 'format'; PRAGMA wal_checkpoint(TRUNCATE)")
   database.close()
   const before = readFileSync(file)
   await expect(server.again()).rejects.toThrow('A newer Tileroom wrote this store')
