@@ -4,12 +4,14 @@ import { zip } from '../../shared/formats/archive.ts'
 import { enforceOptions, formatNamed, NO_FILES, writeLevel } from '../../shared/formats/convert.ts'
 import type { Options, OutputFile } from '../../shared/formats/format.ts'
 import { levelText, picturesBeside } from '../../shared/formats/level/write.ts'
-import { bytesOf, safeName } from '../../shared/formats/output.ts'
+import { safeName } from '../../shared/formats/output.ts'
 import { kitOf } from '../../shared/kits/kits.ts'
 import { pictureHashes } from '../../shared/level/level.ts'
+import { limits, pastLimit } from '../../shared/level/limits.ts'
 import { isValid } from '../../shared/level/problem.ts'
 import { platform } from '../platform.ts'
 import type { Blobs } from '../storage/store.ts'
+import { fromTemplate } from './create.ts'
 import { problemsOf } from './snapshot.ts'
 
 /** A room as the store has it. */
@@ -20,6 +22,24 @@ export interface Source {
 
 export const picturesUsed = (updates: Uint8Array[]): string[] =>
   pictureHashes(openDocument(...updates).sketch)
+
+/** Turns the files of one download into bytes, and refuses as soon as they pass the limit together. */
+class DownloadSize {
+  private size = 0
+
+  bytesOf(data: OutputFile['data']): Uint8Array {
+    const pieces: Uint8Array[] = []
+    for (const piece of data) {
+      pieces.push(typeof piece === 'string' ? Buffer.from(piece) : piece)
+      if ((this.size += pieces.at(-1)!.length) > limits.exportBytes) throw pastLimit('exportBytes', Infinity)
+    }
+    return Buffer.concat(pieces)
+  }
+
+  read = ({ path, data }: OutputFile): OutputFile => ({ path, data: [this.bytesOf(data)] })
+}
+
+const bytesOf = (data: OutputFile['data']) => new DownloadSize().bytesOf(data)
 
 interface Request {
   format: string
@@ -58,7 +78,12 @@ export async function exportLevel({ source, ...request }: Request & { source: So
   const [main] = files
   return files.length === 1
     ? { name: main!.path, mime, bytes: bytesOf(main!.data), notes }
-    : { name: `${safeName(name)}.zip`, mime: 'application/zip', bytes: zip(files), notes }
+    : {
+        name: `${safeName(name)}.zip`,
+        mime: 'application/zip',
+        bytes: zip(files.map(new DownloadSize().read)),
+        notes,
+      }
 }
 
 /** Only the main file, for a game that has the pictures already. */
@@ -72,6 +97,7 @@ export async function exportMany({ sources, ...request }: Request & { sources: S
   const all: OutputFile[] = []
   const notes = []
   const taken = new Set<string>()
+  const size = new DownloadSize()
   let boards = 0
   for (const source of sources) {
     let stem = ''
@@ -84,9 +110,9 @@ export async function exportMany({ sources, ...request }: Request & { sources: S
     if (written.problems)
       return { problems: written.problems.map((problem) => ({ ...problem, place: { file: written.name } })) }
     all.push(
-      ...written.files.map((file) =>
-        written.files.length > 1 ? { ...file, path: `${stem}/${file.path}` } : file,
-      ),
+      ...written.files
+        .map(size.read)
+        .map((file) => (written.files.length > 1 ? { ...file, path: `${stem}/${file.path}` } : file)),
     )
     notes.push(...written.notes.map((note) => ({ ...note, place: { file: written.name } })))
   }
@@ -114,4 +140,9 @@ export function thumbnail({ updates, pictures }: Source): Promise<Uint8Array> {
     async (hash) => pictures.get(hash),
     Math.min(1, THUMBNAIL / Math.max(width, height)),
   )
+}
+
+export async function templateThumbnail(template: string): Promise<Uint8Array> {
+  const { update, pictures } = await fromTemplate({ template })
+  return thumbnail({ updates: [update], pictures })
 }

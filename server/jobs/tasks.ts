@@ -1,4 +1,12 @@
 export { compare } from './compare.ts'
 export { fromDocument, fromFile, fromTemplate, fromUpload } from './create.ts'
-export { exportLevel, exportMany, levelJson, mainFile, picturesUsed, thumbnail } from './export.ts'
+export {
+  exportLevel,
+  exportMany,
+  levelJson,
+  mainFile,
+  picturesUsed,
+  templateThumbnail,
+  thumbnail,
+} from './export.ts'
 export { snapshot, version, versionDocument } from './snapshot.ts'
