@@ -20,6 +20,8 @@ import { Store } from './storage/store.ts'
 
 /** How long a server that is stopping waits for a store that refuses its writes. */
 const PATIENCE_MILLISECONDS = 20_000
+/** How long it waits for the last level files and versions. A file that misses this is written when its room next opens. */
+const LAST_JOBS_MILLISECONDS = 8000
 
 function enforceWritable(path: string): void {
   makeFolder(path)
@@ -60,7 +62,9 @@ export async function startServer(settings: Settings, sql: Sql) {
       saved = false
       rooms.abandon()
     }, PATIENCE_MILLISECONDS)
+    const endJobs = setTimeout(() => void jobs.close(), LAST_JOBS_MILLISECONDS)
     await rooms.close()
+    clearTimeout(endJobs)
     clearTimeout(giveUp)
     server.closeAllConnections()
     await jobs.close()

@@ -1,4 +1,5 @@
 import { Option } from 'commander'
+import { parseProxies } from '../http/client-address.ts'
 import { command, lazy, parsed, positive } from './program.ts'
 
 /** Each of the server's options is also read from `TILEROOM_<NAME>`. */
@@ -32,6 +33,12 @@ export function addHostingCommands(): void {
     .addOption(setting('--levels <folder>', 'where level files are written', 'levels/custom'))
     .addOption(database())
     .addOption(publicUrl())
+    .addOption(
+      setting(
+        '--trust-proxy <addresses>',
+        "the proxies that are believed about a client's address",
+      ).argParser(parsed('addresses or ranges, such as 127.0.0.1,10.0.0.0/8', parseProxies)),
+    )
     .addOption(setting('--create-token <token>', 'require this for creating rooms'))
     .addOption(
       setting('--log-level <level>', 'how much to log', 'info').choices([

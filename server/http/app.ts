@@ -14,6 +14,7 @@ import { homeRoutes } from './home-routes.ts'
 import { hostOnly, hostRoutes } from './host-routes.ts'
 import { mergeRoutes } from './merge-routes.ts'
 import { roomRoutes } from './room-routes.ts'
+import { countTraffic, inTurnByLink } from './traffic.ts'
 
 const STATUS: Record<string, ContentfulStatusCode> = {
   'bad-key': 401,
@@ -82,6 +83,8 @@ export function makeApp(rooms: Rooms, settings: Settings): Hono {
     return c.json({ ok }, ok ? 200 : 503)
   })
   app.get('/metrics', hostOnly(store.hostKey), async (c) => c.text(await metrics.registry.metrics()))
+  app.use('/api/*', countTraffic(settings.trustProxy))
+  app.use('/api/rooms/:id/:route/*', inTurnByLink)
   app.route('/api/host', hostRoutes(rooms))
   app.route('/api', homeRoutes(rooms, settings))
   for (const routes of [roomRoutes, exportRoutes, historyRoutes, mergeRoutes])

@@ -17,7 +17,6 @@ const FOLLOW_MILLISECONDS = 200
 /** While edits come without a pause. */
 const BUSY_MILLISECONDS = 5000
 const LARGE = { cells: 1_000_000, bytes: 4_000_000, milliseconds: 30_000 }
-const SMALL = { cells: 70_000, bytes: 200_000 }
 const RETRY_MILLISECONDS = 3000
 
 function cellCount(level: Level): number {
@@ -123,8 +122,8 @@ export class LevelFile {
     await this.owner.numbered()
     const state = this.owner.state()
     const temporary = join(levels, `.${record.id}.tmp`)
-    const quick = (this.bytes = state.length) < SMALL.bytes && cellCount(this.owner.level()) < SMALL.cells
-    const { problems, valid } = await jobs.run('snapshot', { state, temporary }, { quick })
+    this.bytes = state.length
+    const { problems, valid } = await jobs.run('snapshot', { state, temporary }, { owner: record.id })
     this.problems = problems
     if (valid) {
       try {

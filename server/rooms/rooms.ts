@@ -86,7 +86,10 @@ export class Rooms {
   async source(id: string, state?: Uint8Array): Promise<Source> {
     const { store, jobs } = this.services
     const updates = state ? [state] : await this.updates(id)
-    return { updates, pictures: await store.blobs('pictures', id, await jobs.run('picturesUsed', updates)) }
+    return {
+      updates,
+      pictures: await store.blobs('pictures', id, await jobs.run('picturesUsed', updates, { owner: id })),
+    }
   }
 
   /** Its level file goes, and the rest stays in the store until it is purged. */
