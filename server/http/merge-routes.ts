@@ -1,7 +1,7 @@
 import { Hono } from 'hono'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
-import { putBlobs } from '../storage/store.ts'
+import { addPictures } from '../storage/pictures.ts'
 import { pagesUnder, versionsOf } from '../storage/versions.ts'
 import { readBody, readForm, isFresh, sendBytes, sendProblems } from './bodies.ts'
 import { entering, takeSlot } from './room-routes.ts'
@@ -55,7 +55,7 @@ export function mergeRoutes(rooms: Rooms): Hono {
       const { fork, pictures, needed = 0 } = await jobs.run('compare', input, { signal: c.req.raw.signal })
       while (slots.length < needed) slots.push(await takeSlot(rooms, id))
       if (!fork) continue
-      await store.sql.run(putBlobs('pictures', id, pictures))
+      await addPictures(store, id, pictures)
       return sendBytes(c, fork, BINARY)
     }
   })

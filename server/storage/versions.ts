@@ -39,6 +39,21 @@ export const putVersion = (room: string, version: StoredVersion, pages: Blobs): 
   ],
 ]
 
+export async function addVersion(
+  store: Store,
+  room: string,
+  version: StoredVersion,
+  pages: Blobs,
+): Promise<void> {
+  await store.sql.run(putVersion(room, version, pages))
+}
+
+/** False if there is no such version, or it has a name already. */
+export async function nameVersion(store: Store, room: string, id: string, name: string): Promise<boolean> {
+  const update = "UPDATE versions SET name = ? WHERE room = ? AND id = ? AND name = '' RETURNING id"
+  return (await store.rows(update, storable(name), room, storable(id))).length > 0
+}
+
 /** Newest first. */
 export async function versionsOf(store: Store, room: string): Promise<StoredVersion[]> {
   const rows = await store.rows('SELECT * FROM versions WHERE room = ? ORDER BY created_at DESC', room)
