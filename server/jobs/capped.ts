@@ -5,12 +5,7 @@ import type { Readable } from 'node:stream'
 import { Worker } from 'node:worker_threads'
 import { limits, pastLimit } from '../../shared/level/limits.ts'
 import { packagePath } from '../package-path.ts'
-
-/** How V8 says, as it throws or as it ends the process, that something was too large to make. */
-const TOO_LARGE =
-  /out of memory|invalid size error|allocation failed|invalid (string|array|table) (length|size)|maximum size exceeded|cannot create a string longer/i
-
-export const isTooLarge = (text: string): boolean => TOO_LARGE.test(text)
+import { isTooLarge } from './too-large.ts'
 
 export const outOfMemory = () => pastLimit('jobBytes', Infinity)
 

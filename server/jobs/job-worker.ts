@@ -1,8 +1,9 @@
 import { UserError } from '../../shared/messages/message.ts'
-import { isTooLarge, outOfMemory, watchOwnMemory } from './capped.ts'
+import { outOfMemory, watchOwnMemory } from './capped.ts'
 import { receive, send } from './channel.ts'
 import type { JobReply, JobRequest } from './job-process.ts'
 import * as tasks from './tasks.ts'
+import { isTooLarge } from './too-large.ts'
 
 /** A refusal goes back as data, since an error loses its fields between processes. */
 async function run({ task, input }: JobRequest): Promise<JobReply> {

@@ -1,6 +1,8 @@
 import { Art, type Context, type Graphics } from '../../shared/drawing/art.ts'
 import { drawLevel, pictureRect } from '../../shared/drawing/level.ts'
-import { picturesOf, type Level } from '../../shared/level/level.ts'
+import { sniffPicture } from '../../shared/formats/picture-file.ts'
+import { pictureHashes, picturesOf, type Level } from '../../shared/level/level.ts'
+import { enforce } from '../../shared/level/limits.ts'
 import type { PictureSource } from '../../shared/level/picture.ts'
 
 // Listing every installed font takes longer than drawing most maps. Text still finds the fonts that it needs.
@@ -15,7 +17,19 @@ const graphics: Graphics = {
   decode: async (bytes) => (await loadImage(bytes)) as unknown as ImageBitmap,
 }
 
+/** A small file can hold a huge picture, and a level may name a size that its bytes do not have. */
+async function enforceDecodedSize(level: Level, pictures: PictureSource): Promise<void> {
+  let pixels = 0
+  for (const hash of new Set(pictureHashes(level))) {
+    const bytes = await pictures(hash)
+    const { width = 0, height = 0 } = (bytes && sniffPicture(bytes)) ?? {}
+    pixels += width * height
+  }
+  enforce('drawnPixels', pixels)
+}
+
 export async function render(level: Level, pictures: PictureSource, scale: number): Promise<Uint8Array> {
+  await enforceDecodedSize(level, pictures)
   const art = new Art(graphics, pictures)
   await art.load(picturesOf(level))
   const rect = pictureRect(level)

@@ -41,11 +41,11 @@ const MOST_NAMES = 20
 
 /** What an import or export has to tell, with what it could not carry gathered by kind. */
 export class Notes {
-  private readonly said: Message[] = []
+  private readonly said = new Map<string, Message>()
   private readonly lost = new Map<Thing, Set<string>>()
 
   add(message: Message): void {
-    if (!this.said.some(({ text }) => text.en === message.text.en)) this.said.push(message)
+    if (!this.said.has(message.text.en)) this.said.set(message.text.en, message)
   }
 
   lose(thing: Thing, ...names: string[]): void {
@@ -76,6 +76,6 @@ export class Notes {
         text: { en: `Not carried over: ${en} ${names}.`, zh: `未能保留：${zh} ${names}。` },
       }
     })
-    return [...this.said, ...lost]
+    return [...this.said.values(), ...lost]
   }
 }

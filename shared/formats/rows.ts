@@ -1,5 +1,10 @@
 import { CHUNK_SIDE, readRect, type Cells } from '../level/cells.ts'
+import { enforce } from '../level/limits.ts'
 import type { Rect } from '../level/rect.ts'
+
+/** For a format that lists empty cells too: a map with nothing painted can still make a huge file. */
+export const enforceDense = ({ width, height }: Pick<Rect, 'width' | 'height'>, layers: number): void =>
+  enforce('denseCells', width * height * layers)
 
 /** A rectangle of a layer, a row at a time, without ever holding all of it. */
 export function* eachRow(cells: Cells, layer: string, rect: Rect): Generator<Uint32Array> {

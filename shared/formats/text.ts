@@ -1,6 +1,7 @@
 import * as z from 'zod/mini'
 import { pastLimit } from '../level/limits.ts'
 import { refuse } from './messages.ts'
+import { enforceJsonSize, lineAt } from './text-size.ts'
 
 export function decodeText(bytes: Uint8Array, file: string): string {
   try {
@@ -11,12 +12,13 @@ export function decodeText(bytes: Uint8Array, file: string): string {
 }
 
 export function parseJson(text: string, file: string): unknown {
+  enforceJsonSize(text, file)
   try {
     return JSON.parse(text)
   } catch (error) {
     const { message } = error as Error
     const position = /position (\d+)/.exec(message)?.[1]
-    const line = position ? text.slice(0, Number(position)).split('\n').length : undefined
+    const line = position ? lineAt(text, Number(position)) : undefined
     throw refuse('bad-json', { cause: message.replace(/\s+/g, ' ') }, { file, line })
   }
 }
@@ -29,9 +31,12 @@ function expected(issue: z.core.$ZodIssue): string | undefined {
   return issue.code === 'invalid_format' ? (issue.pattern ?? issue.format) : undefined
 }
 
+/** A list of millions of wrong entries would otherwise make millions of reports. */
+const FIRST_FAULT = { reportInput: true, abortEarly: true }
+
 /** Parses with a schema, or refuses with the path of the first field that is wrong. */
 export function check<Output>(schema: z.ZodMiniType<Output>, data: unknown, file: string, at = ''): Output {
-  const { data: parsed, error } = schema.safeParse(data, { reportInput: true })
+  const { data: parsed, error } = schema.safeParse(data, FIRST_FAULT)
   const issue = error?.issues[0]
   if (!issue) return parsed as Output
   const steps = issue.path.map((step) => (typeof step === 'number' ? `[${step}]` : `.${String(step)}`))

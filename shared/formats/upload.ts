@@ -1,3 +1,4 @@
+import { setIfUndefined } from 'lib0/map'
 import { basename, normalize } from 'pathe'
 import { UserError } from '../messages/message.ts'
 import { unzip } from './archive.ts'
@@ -14,15 +15,16 @@ export function filesOf(upload: Upload): Files {
   const byName = new Map<string, string[]>()
   for (const path of upload.keys()) {
     const [name = ''] = stepsBack(path)
-    byName.set(name, [...(byName.get(name) ?? []), path])
+    setIfUndefined(byName, name, (): string[] => []).push(path)
   }
   return {
     async read(path) {
+      if (upload.has(normalize(path))) return upload.get(normalize(path))
       const wanted = stepsBack(path)
       const likeness = (other: string) =>
         [...stepsBack(other), '/'].findIndex((step, i) => step !== wanted[i])
       const [best = ''] = (byName.get(wanted[0]!) ?? []).toSorted((a, b) => likeness(b) - likeness(a))
-      return upload.get(normalize(path)) ?? upload.get(best)
+      return upload.get(best)
     },
   }
 }

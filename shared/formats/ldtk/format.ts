@@ -11,6 +11,7 @@ import { Input } from '../input.ts'
 import { check, decodeText, parseJson } from '../text.ts'
 import { cellFrom, colourOf, readEntities, readFields, readTileset } from './parts.ts'
 import { levelShape, projectShape, type LayerShape, type Project } from './shape.ts'
+import { Stacks } from './stacks.ts'
 
 const { say, refuse } = messages({
   'which-level': {
@@ -60,12 +61,12 @@ function readTiles(
   shape: LayerShape,
   id: string,
   tileset: Tileset,
-  grid: number,
+  stacks: Stacks,
   cells: CellGrid,
   input: Input,
 ): Layer[] {
   const size = tileset.tileHeight
-  const depths = new Map<number, number>()
+  const { grid } = stacks
   const layers = new Map<string, { depth: number; layer: Layer }>()
   for (const { px, src, f, a } of [...shape.autoLayerTiles, ...shape.gridTiles]) {
     const cell = cellFrom(tileset, ...src, (f & 1 ? FLIP_X : 0) | (f & 2 ? FLIP_Y : 0))
@@ -73,12 +74,7 @@ function readTiles(
       input.notes.lose('strayTiles', shape.__identifier)
       continue
     }
-    const covered: number[] = []
-    for (let y = Math.floor(px[1] / grid); y * grid < px[1] + size; y++) {
-      for (let x = Math.floor(px[0] / grid); x * grid < px[0] + size; x++) covered.push(y * 2 ** 22 + x)
-    }
-    const depth = covered.reduce((most, key) => Math.max(most, depths.get(key) ?? 0), 0) + 1
-    for (const key of covered) depths.set(key, depth)
+    const depth = stacks.add(id, px, size)
     const [left, top] = [px[0], px[1] + size - grid]
     const [x, y] = [left, top].map((at) => Math.max(0, Math.floor(at / grid))) as [number, number]
     const look = { offsetX: left - x * grid, offsetY: top - y * grid, opacity: Math.max(0, Math.min(1, a)) }
@@ -99,6 +95,11 @@ export async function read(reading: Reading): Promise<Imported> {
   const input = new Input(reading)
   const level = await chooseLevel(project, reading, input)
   const shapes = (level.layerInstances ?? []).toReversed()
+  enforce('layers', shapes.length)
+  enforce(
+    'objects',
+    shapes.reduce((sum, { entityInstances }) => sum + entityInstances.length, 0),
+  )
   const grid =
     shapes
       .filter(({ __type }) => __type !== 'Entities')
@@ -107,20 +108,25 @@ export async function read(reading: Reading): Promise<Imported> {
   enforce('side', Math.max(bounds.width, bounds.height))
   enforce('pictureSide', grid)
 
-  const used = shapes.flatMap((shape) => [
-    shape.__tilesetDefUid,
-    ...shape.entityInstances.map(({ __tile }) => __tile?.tilesetUid),
-  ])
+  const used = new Set(
+    shapes.flatMap((shape) => [
+      shape.__tilesetDefUid,
+      ...shape.entityInstances.map(({ __tile }) => __tile?.tilesetUid),
+    ]),
+  )
   const tilesets = new Map<number, Tileset>()
-  for (const shape of project.defs.tilesets)
-    if (used.includes(shape.uid)) tilesets.set(shape.uid, await readTileset(shape, tilesets.size, input))
+  for (const shape of project.defs.tilesets) {
+    if (!used.delete(shape.uid)) continue
+    enforce('tilesets', tilesets.size + 1)
+    tilesets.set(shape.uid, await readTileset(shape, tilesets.size, input))
+  }
 
-  const cells = new CellGrid()
+  const [cells, stacks] = [new CellGrid(), new Stacks(grid)]
   const layers = shapes.map((shape, index): Layer => {
     const [id, name] = [`layer-${index}`, shape.__identifier]
     const definition = project.defs.layers.find(({ uid }) => uid === shape.layerDefUid)
     const tileset = tilesets.get(shape.__tilesetDefUid ?? -1)
-    const parts = tileset ? readTiles(shape, id, tileset, grid, cells, input) : []
+    const parts = tileset ? readTiles(shape, id, tileset, stacks, cells, input) : []
     if (shape.autoLayerTiles.length) input.notes.lose('rules', name)
     if (shape.__type === 'Entities')
       parts.push(

@@ -1,3 +1,4 @@
+import { setIfUndefined } from 'lib0/map'
 import { idSchema } from '../../level/id.ts'
 import { enforce } from '../../level/limits.ts'
 import { makeObject, type LevelObject } from '../../level/object.ts'
@@ -44,7 +45,7 @@ export async function readTileset(
   const properties = new Map<number, Property[]>()
   const add = (theirs: number, property: Property) => {
     const id = tileIdAt(sheet, theirs % columns, Math.floor(theirs / columns))
-    if (id !== undefined) properties.set(id, [...(properties.get(id) ?? []), property])
+    if (id !== undefined) setIfUndefined(properties, id, (): Property[] => []).push(property)
   }
   for (const { tileId, data } of shape.customData) add(tileId, { name: 'data', type: 'string', value: data })
   for (const { enumValueId, tileIds } of shape.enumTags)

@@ -67,9 +67,11 @@ async function readWhole(json: object, { path }: Reading, input: Input): Promise
     if (ids.has(id)) throw refuse('repeated-id', { id }, { cell })
     ids.add(id)
   }
+  let layerCount = 0
   const readLayers = (list: unknown[], at: string, depth: number): Layer[] =>
     list.map((item, i) => {
       enforce('nesting', depth)
+      enforce('layers', ++layerCount)
       const here = `${at}[${i}]`
       const fields = check(layerFieldsSchema, item, path, here)
       const { data, chunks, objects, layers } = check(contentsSchema, item, path, here)

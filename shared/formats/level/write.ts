@@ -1,12 +1,21 @@
 import { kitOf } from '../../kits/kits.ts'
-import { chunkRect } from '../../level/cells.ts'
-import { layerFieldsSchema, type CellLayer, type Layer } from '../../level/layer.ts'
+import { chunkRect, readRect } from '../../level/cells.ts'
+import { cellLayers, layerFieldsSchema, type CellLayer, type Layer } from '../../level/layer.ts'
 import { mapFieldsSchema, picturesOf, type Level } from '../../level/level.ts'
+import { limits } from '../../level/limits.ts'
 import { propertyValue } from '../../level/properties.ts'
-import type { Rect } from '../../level/rect.ts'
+import { intersect, type Rect } from '../../level/rect.ts'
+import { messages } from '../../messages/message.ts'
 import type { Exported, OutputFile, Writing } from '../format.ts'
 import { Output, pathFrom } from '../output.ts'
 import { eachRow, signed, numbersText } from '../rows.ts'
+
+const { say } = messages({
+  'in-chunks': {
+    en: 'The layers have more than {most} cells together, so each has "chunks" in place of "data".',
+    zh: '所有图层合计超过 {most} 格，因此每个图层用 "chunks" 代替 "data"。',
+  },
+})
 
 /** Rows of cells, read while the file is written. */
 class Rows {
@@ -49,17 +58,22 @@ function* file(value: object): OutputFile['data'] {
   yield '\n'
 }
 
+/** A bounded map whose layers, listed whole, would pass the limit on cells. Only what is painted is written. */
+const isTooLargeWhole = (level: Level): boolean =>
+  !!level.bounds && level.bounds.width * level.bounds.height * cellLayers(level).length > limits.denseCells
+
 function layerEntry(level: Level, layer: Layer): object {
   const fields = layerFieldsSchema.parse(layer)
   if (layer.type === 'group')
     return { ...fields, layers: layer.layers.map((inner) => layerEntry(level, inner)) }
   if (layer.type === 'object') return { ...fields, objects: layer.objects }
   if (layer.type === 'image') return fields
-  if (level.bounds) return { ...fields, data: new Rows(level, layer, level.bounds) }
+  if (level.bounds && !isTooLargeWhole(level))
+    return { ...fields, data: new Rows(level, layer, level.bounds) }
   const chunks = [...level.cells.keys(layer.id)]
-    .filter((key) => level.cells.chunk(layer.id, key)?.some(Boolean))
     .sort((a, b) => a - b)
-    .map(chunkRect)
+    .flatMap((key) => intersect(chunkRect(key), level.bounds ?? chunkRect(key)) ?? [])
+    .filter((rect) => readRect(level.cells, layer.id, rect).some(Boolean))
   return {
     ...fields,
     chunks: chunks.map((rect) => ({ x: rect.x, y: rect.y, data: new Rows(level, layer, rect) })),
@@ -114,5 +128,7 @@ export async function write(writing: Writing): Promise<Exported> {
     pictures[picture.hash!] ??= pathFrom(path, await output.picture(picture))
   }
   if (boardLayer(level, options.version)) output.notes.loseAllBut(level, level.layers, ['stage'])
+  if (isTooLargeWhole(level))
+    output.notes.add(say('in-chunks', { most: limits.denseCells.toLocaleString('en') }))
   return output.finish(levelText(level, pictures, options.version))
 }

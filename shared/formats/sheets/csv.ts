@@ -2,17 +2,33 @@ import Papa from 'papaparse'
 import type { Exported, Imported, Reading, Writing } from '../format.ts'
 import { Output, stemOf } from '../output.ts'
 import { numbersText } from '../rows.ts'
+import { enforceCsvSize } from '../text-size.ts'
 import { refuse } from './messages.ts'
 import { readTables, tablesOf, type Written } from './sheets.ts'
+import type { Row } from './table.ts'
+
+/** A title has no delimiter in it, and would mislead a guess from the first rows. */
+function delimiterOf(bytes: Uint8Array): string {
+  const tail = new TextDecoder().decode(bytes.subarray(-20_000))
+  return [';', '\t', ','].sort((a, b) => tail.split(b).length - tail.split(a).length)[0]!
+}
+
+/** A small number takes a quarter of the memory of its text. */
+const compact = (cell: string) => (/^(0|-?[1-9]\d{0,8})$/.test(cell) ? Number(cell) : cell)
 
 export async function read(reading: Reading): Promise<Imported> {
-  const text = new TextDecoder().decode(reading.bytes).replace(/\r\n?/g, '\n')
-  // A title has no delimiter in it, and would mislead a guess from the first rows.
-  const tail = text.slice(-20_000)
-  const [delimiter] = [';', '\t', ','].sort((a, b) => tail.split(b).length - tail.split(a).length)
-  const { data, errors } = Papa.parse<string[]>(text, { delimiter, newline: '\n' })
-  if (errors[0]) throw refuse('bad-csv', { cause: errors[0].message }, { line: (errors[0].row ?? 0) + 1 })
-  return readTables([{ name: stemOf(reading.path), rows: data }], reading)
+  const delimiter = delimiterOf(reading.bytes)
+  enforceCsvSize(reading.bytes, delimiter)
+  const rows: Row[] = []
+  Papa.parse<string[]>(new TextDecoder().decode(reading.bytes).replace(/\r\n?/g, '\n'), {
+    delimiter,
+    newline: '\n',
+    step({ data, errors: [error] }) {
+      if (error) throw refuse('bad-csv', { cause: error.message }, { line: rows.length + 1 })
+      rows.push(data.map(compact))
+    },
+  })
+  return readTables([{ name: stemOf(reading.path), rows }], reading)
 }
 
 function* lines({ rows }: Written) {

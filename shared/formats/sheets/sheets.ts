@@ -10,24 +10,22 @@ import { readBoard } from '../level/read.ts'
 import { refuse as refuseFile } from '../messages.ts'
 import type { Notes } from '../notes.ts'
 import { stemOf, type Output } from '../output.ts'
-import { eachRow, signed } from '../rows.ts'
+import { eachRow, enforceDense, signed } from '../rows.ts'
 import { addScenarios, fieldsOf } from '../strategy-bin.ts'
 import { refuse } from './messages.ts'
 import { headerRow, readStrategySheet, strategyRows } from './strategy-sheet.ts'
 import { addressOf, isBlank, numberOf, textOf, wholeAt, type Row, type Table } from './table.ts'
 
 /** A grid starts at the first row that is mostly numbers. Rows above it are a title. */
-function readGrid(table: Table, notes: Notes): number[][] {
+function readGrid(table: Table, notes: Notes): Int32Array[] {
   const lines = [...table.rows.keys()].filter((row) => !table.rows[row]!.every(isBlank))
   const first = lines.findIndex((row) => {
     const filled = table.rows[row]!.filter((cell) => !isBlank(cell))
     return filled.filter((cell) => !Number.isNaN(numberOf(cell))).length * 2 > filled.length
   })
   if (first < 0) return []
-  notes.lose(
-    'rows',
-    ...lines.splice(0, first).map((row) => table.rows[row]!.map(textOf).join(' ').trim().slice(0, 40)),
-  )
+  for (const row of lines.splice(0, first))
+    notes.lose('rows', table.rows[row]!.map(textOf).join(' ').trim().slice(0, 40))
   const width = lines.reduce(
     (most, row) => Math.max(most, table.rows[row]!.findLastIndex((cell) => !isBlank(cell)) + 1),
     0,
@@ -37,7 +35,7 @@ function readGrid(table: Table, notes: Notes): number[][] {
     const { length } = table.rows[row]!
     if (length < width)
       throw refuseFile('ragged-row', { found: length, expected: width }, addressOf(table, row, length))
-    return Array.from({ length: width }, (_, column) => wholeAt(table, row, column))
+    return new Int32Array(width).map((_, column) => wholeAt(table, row, column))
   })
 }
 
@@ -45,6 +43,7 @@ export async function readTables(tables: Table[], reading: Reading): Promise<Imp
   const { options, platform } = reading
   const input = new Input(reading)
   const name = stemOf(reading.path)
+  enforce('layers', tables.length)
   const loseOthers = (kept: Table[]) =>
     input.notes.lose(
       'sheets',
@@ -61,7 +60,11 @@ export async function readTables(tables: Table[], reading: Reading): Promise<Imp
   if (!grids[0]) throw refuse('no-numbers')
   loseOthers(grids.slice(0, options.kit ? 1 : undefined).map(({ table }) => table))
   if (options.kit) {
-    const bundle = await readBoard(options.kit, { name, rows: grids[0].rows }, platform)
+    const bundle = await readBoard(
+      options.kit,
+      { name, rows: grids[0].rows.map((row) => [...row]) },
+      platform,
+    )
     return { ...input.finish(bundle.level), ...bundle }
   }
   const cells = new CellGrid()
@@ -79,6 +82,7 @@ export async function readTables(tables: Table[], reading: Reading): Promise<Imp
 export interface Written {
   name: string
   rows: Iterable<Row | Uint32Array | Int32Array>
+  width: number
   length: number
 }
 
@@ -87,7 +91,14 @@ export async function tablesOf({ level, options, path }: Writing, output: Output
   if (options.layer === undefined && checkStrategy(level).length === 0) {
     const map = fieldsOf(level, output)
     await addScenarios(map, output, path)
-    return [{ name: 'cells', rows: strategyRows(map), length: map.width * map.height + 1 }]
+    return [
+      {
+        name: 'cells',
+        rows: strategyRows(map),
+        width: map.columns.length + 4,
+        length: map.width * map.height + 1,
+      },
+    ]
   }
   const all = cellLayers(level)
   const layers = all.filter(({ name }) => name === (options.layer ?? name))
@@ -98,10 +109,12 @@ export async function tablesOf({ level, options, path }: Writing, output: Output
     })
   const rect = extentOf(level)
   enforce('side', Math.max(rect.width, rect.height))
+  enforceDense(rect, layers.length)
   output.notes.loseAllBut(level, layers)
   output.notes.lose('tilesets', ...level.tilesets.map(({ name }) => name))
   return layers.map(({ id, name, type }) => ({
     name,
+    width: rect.width,
     length: rect.height,
     rows: (function* () {
       for (const row of eachRow(level.cells, id, rect)) yield type === 'value' ? signed(row) : row

@@ -7,27 +7,13 @@ import type { Exported, Imported, Reading, Writing } from '../format.ts'
 import { Output } from '../output.ts'
 import { refuse } from './messages.ts'
 import { readTables, tablesOf } from './sheets.ts'
+import { enforceWorkbookSize } from './workbook-size.ts'
 
 const MOST_ROWS = 1_048_576
 
-/** The reader fills in every cell up to the farthest that a sheet mentions, so that is held to the limit first. */
-function enforceReach(sheet: Uint8Array, file: string): void {
-  let [rows, columns] = [0, 0]
-  for (const [, letters = '', row] of new TextDecoder()
-    .decode(sheet)
-    .matchAll(/(?: r=|:)["']?([A-Z]+)(\d+)["']/g)) {
-    rows = Math.max(rows, Number(row))
-    columns = Math.max(
-      columns,
-      letters.split('').reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
-    )
-  }
-  enforce('cells', rows * columns, { file })
-}
-
 export async function read(reading: Reading): Promise<Imported> {
   const parts = unzip(reading.bytes, reading.path)
-  for (const [name, part] of parts) if (name.includes('worksheets/')) enforceReach(part, reading.path)
+  enforceWorkbookSize(parts.values())
   const stored = zipSync(Object.fromEntries(parts), { level: 0 })
   const sheets = await readWorkbook(new Blob([stored as Uint8Array<ArrayBuffer>])).catch((error: Error) => {
     throw refuse('bad-xlsx', { cause: error.message })
@@ -41,7 +27,12 @@ export async function read(reading: Reading): Promise<Imported> {
 export async function write(writing: Writing): Promise<Exported> {
   const output = new Output(writing)
   const taken = new Set<string>()
-  const sheets = (await tablesOf(writing, output)).map(({ name, rows, length }, i) => {
+  const tables = await tablesOf(writing, output)
+  enforce(
+    'workbookCells',
+    tables.reduce((sum, { width, length }) => sum + width * length, 0),
+  )
+  const sheets = tables.map(({ name, rows, length }, i) => {
     if (length > MOST_ROWS) throw refuse('sheet-size', { most: MOST_ROWS, amount: length })
     const allowed = name
       .replace(/[\p{Cc}[\]:*?/\\']/gu, '_')
