@@ -1,27 +1,34 @@
 import disposition from 'content-disposition'
 import type { Context } from 'hono'
 import type * as z from 'zod/mini'
-import { bytesOf } from '../../shared/formats/output.ts'
 import { check, decodeText, parseJson } from '../../shared/formats/text.ts'
 import { enforce, type Limit } from '../../shared/level/limits.ts'
 import type { Problem } from '../../shared/level/problem.ts'
 import type { Message } from '../../shared/messages/message.ts'
 import { say } from '../messages.ts'
+import { busyAt } from './transfers.ts'
 
 /** Refused by its declared length if it has one, and otherwise as soon as it passes the limit. */
-async function readPieces({ req }: Context, limit: Limit): Promise<Uint8Array[]> {
-  enforce(limit, Number(req.header('Content-Length') ?? 0))
-  const pieces: Uint8Array[] = []
+async function readPieces({ req, var: { traffic } }: Context, limit: Limit): Promise<Uint8Array[]> {
+  const declared = Number(req.header('Content-Length') ?? 0)
+  enforce(limit, declared)
+  traffic.hold(declared)
+  let pieces: Uint8Array[] | undefined = []
+  traffic.dropBody = () => (pieces = undefined)
   let size = 0
-  for await (const piece of (req.raw.body ?? []) as AsyncIterable<Uint8Array<ArrayBuffer>>) {
+  for await (const piece of (req.raw.body ?? []) as AsyncIterable<Uint8Array>) {
+    if (!pieces) break
     enforce(limit, (size += piece.length))
+    if (size > declared) traffic.hold(piece.length)
     pieces.push(piece)
   }
+  traffic.dropBody = undefined
+  if (!pieces) throw busyAt('transferBytes')
   return pieces
 }
 
 export const readBody = async (c: Context, limit: Limit): Promise<Uint8Array> =>
-  bytesOf(await readPieces(c, limit))
+  Buffer.concat(await readPieces(c, limit))
 
 export const readJson = async <Output>(c: Context, schema: z.ZodMiniType<Output>): Promise<Output> =>
   check(schema, parseJson(decodeText(await readBody(c, 'requestBytes'), 'request'), 'request'), 'request')
@@ -31,12 +38,15 @@ export const readForm = async (c: Context) => ({
   type: c.req.header('Content-Type') ?? '',
 })
 
-export const sendBytes = (
+export function sendBytes(
   c: Context,
   bytes: Uint8Array,
   type: string,
   headers: Record<string, string> = {},
-): Response => c.body(bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': type, ...headers })
+): Response {
+  c.var.traffic.holdOnly(bytes.length)
+  return c.body(bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': type, ...headers })
+}
 
 export const FOR_EVER = { 'Cache-Control': 'private, max-age=31536000, immutable' }
 

@@ -4,7 +4,10 @@ import { sha256 } from '../hash.ts'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { isFresh, sendBytes, sendDownload } from './bodies.ts'
+import { versionDocument } from './history-routes.ts'
 import { entering } from './room-routes.ts'
+import { heldSource } from './sources.ts'
+import { jobFor } from './traffic.ts'
 
 /** Under `/api/rooms/:id`: the map as files and pictures. */
 export function exportRoutes(rooms: Rooms): Hono {
@@ -14,13 +17,13 @@ export function exportRoutes(rooms: Rooms): Hono {
 
   app.get('/export', async (c) => {
     const { id, role } = await enter(c, 'view')
-    const { format = 'level', draft, key: _key, ...options } = c.req.query()
+    const { format = 'level', draft, version, key: _key, ...options } = c.req.query()
     const room = await rooms.open(id)
     await room.numbering
-    const state = room.state()
-    const request = { source: await rooms.source(id, state), format, options, draft: draft === '1' }
-    const download = await jobs.run('exportLevel', request, { signal: c.req.raw.signal })
-    if (!download.problems && role !== 'view' && formatNamed(format).reads)
+    const state = version ? await versionDocument(rooms, id, version) : room.state()
+    const request = { source: await heldSource(c, rooms, id, state), format, options, draft: draft === '1' }
+    const download = await jobs.run('exportLevel', request, jobFor(c, id))
+    if (!download.problems && !version && role !== 'view' && formatNamed(format).reads)
       room.timeline.checkpoint('base', state)
     return sendDownload(c, download)
   })
@@ -35,15 +38,22 @@ export function exportRoutes(rooms: Rooms): Hono {
     const valid = await store.valid(id)
     if (!valid) return c.json({ error: refuse('never-valid').detail, problems: file.problems }, 404)
     isFresh(c, tagOf(valid.hash))
-    if (format === 'level') return sendBytes(c, await jobs.run('levelJson', valid.data), 'application/json')
-    const main = await jobs.run('mainFile', { source: await rooms.source(id, valid.data), format, options })
+    c.var.traffic.hold(valid.data.length)
+    if (format === 'level')
+      return sendBytes(c, await jobs.run('levelJson', valid.data, jobFor(c, id)), 'application/json')
+    const source = await heldSource(c, rooms, id, valid.data)
+    const main = await jobs.run('mainFile', { source, format, options }, jobFor(c, id))
     return sendBytes(c, main, formatNamed(format).mime)
   })
 
   app.get('/thumbnail', async (c) => {
     const { id, record } = await enter(c, 'view')
     if (isFresh(c, String(record.updatedAt))) return c.body(null, 304)
-    return sendBytes(c, await jobs.run('thumbnail', await rooms.source(id)), 'image/png')
+    return sendBytes(
+      c,
+      await jobs.run('thumbnail', await heldSource(c, rooms, id), jobFor(c, id)),
+      'image/png',
+    )
   })
 
   return app

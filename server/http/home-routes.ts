@@ -1,4 +1,3 @@
-import { getConnInfo } from '@hono/node-server/conninfo'
 import { Hono, type Context } from 'hono'
 import * as z from 'zod/mini'
 import { say as sayOfFile } from '../../shared/formats/messages.ts'
@@ -10,6 +9,8 @@ import type { Settings } from '../settings.ts'
 import { admit, enforceOwnPage, keyOf, sameSecret } from './access.ts'
 import { readForm, readJson, sendBytes, sendDownload } from './bodies.ts'
 import { versionDocument } from './history-routes.ts'
+import { heldSource, heldSources } from './sources.ts'
+import { jobFor } from './traffic.ts'
 
 const side = z.optional(z.int().check(z.gte(1)))
 const access = z.object({ id: z.string(), key: z.string() })
@@ -33,16 +34,16 @@ const many = z.object({
 export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Settings): Hono {
   const { store, jobs } = rooms.services
   const app = new Hono()
-  const created = { minute: 0, by: new Map<string | undefined, number>() }
+  const created = { minute: 0, by: new Map<string, number>() }
 
   function enforceMayCreate(c: Context): void {
     const key = keyOf(c)
     if (sameSecret(key, store.hostKey)) return
     if (!createToken) enforceOwnPage(c, publicUrl)
     else if (!sameSecret(key, createToken)) throw refuse('need-token')
-    const minute = Math.floor(Date.now() / 60_000)
+    const minute = Math.floor(performance.now() / 60_000)
     if (minute !== created.minute) Object.assign(created, { minute, by: new Map() })
-    const { address } = getConnInfo(c).remote
+    const address = c.var.traffic.client
     const count = (created.by.get(address) ?? 0) + 1
     created.by.set(address, count)
     enforce('roomsPerMinute', count)
@@ -50,10 +51,13 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
 
   async function fromJson(c: Context): Promise<NewRoom> {
     const { template = '', copyOf, ...request } = await readJson(c, creation)
-    if (!copyOf) return jobs.run('fromTemplate', { template, ...request }, { quick: true })
+    if (!copyOf) return jobs.run('fromTemplate', { template, ...request }, jobFor(c))
     const { id } = await admit(rooms, copyOf.id, copyOf.key, 'view')
-    const state = copyOf.version ? await versionDocument(rooms, id, copyOf.version) : undefined
-    return jobs.run('fromDocument', { ...(await rooms.source(id, state)), name: request.name })
+    return c.var.traffic.inTurn(`copy ${id}`, async () => {
+      const state = copyOf.version ? await versionDocument(rooms, id, copyOf.version) : undefined
+      const source = await heldSource(c, rooms, id, state)
+      return jobs.run('fromDocument', { ...source, name: request.name }, jobFor(c, id))
+    })
   }
 
   app.get('/server', (c) =>
@@ -64,7 +68,7 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
     enforceMayCreate(c)
     if (!c.req.header('Content-Type')?.startsWith('multipart/'))
       return c.json(await rooms.create(await fromJson(c)), 201)
-    const room = await jobs.run('fromUpload', await readForm(c), { signal: c.req.raw.signal })
+    const room = await jobs.run('fromUpload', await readForm(c), jobFor(c))
     const { missing, notes } = room
     if (missing.length && !room.accepted)
       return c.json({ error: sayOfFile('missing-files', { names: missing.join(', ') }), missing }, 422)
@@ -73,22 +77,21 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
 
   app.post('/export', async (c) => {
     const { rooms: wanted, format, draft } = await readJson(c, many)
-    const sources = []
-    for (const { id, key } of wanted)
-      sources.push(await rooms.source((await admit(rooms, id, key, 'view')).id))
-    return sendDownload(
-      c,
-      await jobs.run('exportMany', { sources, format, draft, options: {} }, { signal: c.req.raw.signal }),
-    )
+    const ids: string[] = []
+    for (const { id, key } of wanted) ids.push((await admit(rooms, id, key, 'view')).id)
+    return c.var.traffic.inTurn('export', async () => {
+      const request = { sources: await heldSources(c, rooms, ids), format, draft, options: {} }
+      return sendDownload(c, await jobs.run('exportMany', request, jobFor(c)))
+    })
   })
 
   const thumbnails = new Map<string, Uint8Array>()
   app.get('/templates/:template/thumbnail', async (c) => {
     const template = c.req.param('template')
-    if (!thumbnails.has(template)) {
-      const { update, pictures } = await jobs.run('fromTemplate', { template }, { quick: true })
-      thumbnails.set(template, await jobs.run('thumbnail', { updates: [update], pictures }, { quick: true }))
-    }
+    await c.var.traffic.inTurn('template', async () => {
+      if (!thumbnails.has(template))
+        thumbnails.set(template, await jobs.run('templateThumbnail', template, jobFor(c)))
+    })
     return sendBytes(c, thumbnails.get(template)!, 'image/png', { 'Cache-Control': 'max-age=3600' })
   })
   return app

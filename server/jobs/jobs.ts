@@ -15,7 +15,6 @@ export interface JobOptions {
   owner?: string
   /** Gives the job up. */
   signal?: AbortSignal
-  quick?: boolean
 }
 
 interface Job extends Turn {

@@ -10,3 +10,4 @@ export {
   thumbnail,
 } from './export.ts'
 export { snapshot, version, versionDocument } from './snapshot.ts'
+export { namedPictures } from './named-pictures.ts'

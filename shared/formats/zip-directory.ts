@@ -44,7 +44,9 @@ export function* zipEntries(bytes: Uint8Array): Generator<ZipEntry> {
     let field = extra
     while (field < end && u16(field) !== 1) field += 4 + u16(field + 2)
     let taken = 0
-    return numbers.map((number) => (number === ELSEWHERE && field < end ? u64(field + 4 + 8 * taken++) : number))
+    return numbers.map((number) =>
+      number === ELSEWHERE && field < end ? u64(field + 4 + 8 * taken++) : number,
+    )
   }
 
   const { start, count } = findDirectory()
@@ -54,7 +56,11 @@ export function* zipEntries(bytes: Uint8Array): Generator<ZipEntry> {
     const flags = u16(at + 8)
     const extra = at + LENGTH.entry + u16(at + 28)
     const comment = extra + u16(at + 30)
-    const [size = 0, packedSize = 0, local = 0] = widened([u32(at + 24), u32(at + 20), u32(at + 42)], extra, comment)
+    const [size = 0, packedSize = 0, local = 0] = widened(
+      [u32(at + 24), u32(at + 20), u32(at + 42)],
+      extra,
+      comment,
+    )
     if ((packedInAll += packedSize) > bytes.length) throw new Error('its files overlap')
     const data = local + LENGTH.local + u16(local + 26) + u16(local + 28)
     yield {

@@ -19,6 +19,7 @@ const table = {
   tilesets: [1024, { en: 'tilesets', zh: '图块集数' }],
   tiles: [2 ** 18 - 1, { en: 'tiles in one tileset', zh: '单个图块集的图块数' }],
   pictureSide: [16_384, { en: 'pixels along one side of a picture', zh: '图片单边像素数' }],
+  roomPictureBytes: [512 * MB, { en: 'bytes of pictures in one room', zh: '单个房间的图片字节数' }],
   importBytes: [512 * MB, { en: 'bytes in one import, once unpacked', zh: '单次导入解压后的字节数' }],
   exportBytes: [512 * MB, { en: 'bytes in one download', zh: '单次下载的字节数' }],
   zipFiles: [65_535, { en: 'files in one zip archive', zh: '单个 zip 压缩包的文件数' }],
