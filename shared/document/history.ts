@@ -1,21 +1,27 @@
 import type * as Y from 'yjs'
+import type { Message } from '../messages/message.ts'
+import { nameOf } from '../records/part.ts'
 import { Signal } from '../signal.ts'
 import { CellUndo, type Traces } from './cell-undo.ts'
 import type { Drafts } from './drafts.ts'
 import type { Grid } from './grid.ts'
-import type { Part, Records } from './records.ts'
+import { keyOf, type LeafAddress } from './leaf-map.ts'
+import type { Outline } from './outline.ts'
+import type { LeafEdit, Records } from './records.ts'
+import type { Removals } from './removals.ts'
+import { Reversal, type RecordEdits } from './reversal.ts'
 
 const MOST_STEPS = 1000
 
-interface Step {
+interface Step extends RecordEdits {
   id: number
   cells: Traces
-  /** By key: what to put back, and what must still be there. */
-  leaves: Map<string, { before: string | undefined; after: string | undefined }>
   watchers: ((inEffect: boolean) => void)[]
 }
 
 const isEmpty = (step: Step): boolean => step.cells.size === 0 && step.leaves.size === 0
+
+const markersOf = ({ leaves }: RecordEdits): LeafEdit[] => [...leaves.values()].filter(({ entry }) => entry)
 
 /** One person's edits, a step a gesture. Undo reverses only what is still theirs. */
 export class History {
@@ -26,11 +32,14 @@ export class History {
   private readonly undone: Step[] = []
   private open: Step | undefined
   private steps = 0
+  /** While a transaction runs, the markers that it has changed. */
+  private markers: LeafAddress[] | undefined
 
   constructor(
     private readonly doc: Y.Doc,
     grid: Grid,
-    private readonly records: Records,
+    private readonly outline: Outline,
+    private readonly removals: Removals,
   ) {
     this.cells = new CellUndo(grid)
   }
@@ -47,11 +56,11 @@ export class History {
   begin(): void {
     this.end()
     this.starting.emit()
-    this.open = { id: ++this.steps, cells: new Map(), leaves: new Map(), watchers: [] }
+    this.open = { id: ++this.steps, cells: new Map(), leaves: new Map(), digests: new Map(), watchers: [] }
   }
 
   end(): void {
-    if (this.open && !isEmpty(this.open)) this.done.push(this.open)
+    if (this.open && !isEmpty(this.open)) this.done.push(this.withDigests(this.open))
     this.open = undefined
     if (this.done.length > MOST_STEPS) this.cells.forget(this.done.shift()!.id)
   }
@@ -61,13 +70,13 @@ export class History {
     const step = this.open
     this.open = undefined
     if (!step) return
-    this.doc.transact(() => this.reverse(step))
+    this.reverse(step, false)
     this.cells.forget(step.id)
   }
 
   /** Runs edits as one transaction, and as one step unless a step is open. A step of its own is all or nothing. */
   step<Result>(edit: () => Result): Result {
-    return this.doc.transact(() => {
+    return this.transact(() => {
       if (this.open) return edit()
       this.begin()
       try {
@@ -81,12 +90,13 @@ export class History {
     })
   }
 
-  undo(): void {
-    this.move(this.done, this.undone)
+  /** Returns the reasons why some of the step stays, if any does. */
+  undo(): Message[] {
+    return this.move(this.done, this.undone)
   }
 
-  redo(): void {
-    this.move(this.undone, this.done)
+  redo(): Message[] {
+    return this.move(this.undone, this.done)
   }
 
   /** Tells a listener each time that the step which was finished last is undone or redone. */
@@ -100,13 +110,30 @@ export class History {
   }
 
   /** @internal */
-  put(part: Part): void {
-    this.record(({ leaves }) =>
-      this.records.put(part, (key, before, after) => {
+  write(edit: (records: Records) => LeafEdit[]): void {
+    this.record(({ leaves }) => {
+      for (const leaf of edit(this.outline.records)) {
+        const key = keyOf(leaf)
         const earlier = leaves.get(key)
-        leaves.set(key, { before: earlier && earlier.after === before ? earlier.before : before, after })
-      }),
-    )
+        leaves.set(key, earlier && earlier.after === leaf.before ? { ...earlier, after: leaf.after } : leaf)
+        if (leaf.entry === 'reused') this.markers!.push(leaf)
+      }
+    })
+  }
+
+  /** Removals are noted last, when all that leaves a removed layer has left it. */
+  private transact<Result>(edit: () => Result): Result {
+    if (this.markers) return edit()
+    return this.doc.transact(() => {
+      this.markers = []
+      try {
+        return edit()
+      } finally {
+        const { markers } = this
+        this.markers = undefined
+        this.removals.note(markers)
+      }
+    })
   }
 
   private record(edit: (step: Step) => void): void {
@@ -116,21 +143,40 @@ export class History {
     })
   }
 
-  private move(from: Step[], to: Step[]): void {
+  private withDigests(step: Step): Step {
+    for (const marker of markersOf(step))
+      if (this.removals.isThere(marker)) step.digests.set(keyOf(marker), this.removals.digest(marker))
+    return step
+  }
+
+  private move(from: Step[], to: Step[]): Message[] {
     this.end()
     this.starting.emit()
     const step = from.pop()
-    if (step) this.doc.transact(() => to.push(this.reverse(step)))
-    for (const watcher of step?.watchers ?? []) watcher(to === this.done)
+    if (!step) return []
+    const notes = this.transact(() => {
+      const reversed = this.reverse(step, from === this.done)
+      to.push(this.withDigests(reversed.opposite))
+      return reversed.notes
+    })
+    for (const watcher of step.watchers) watcher(to === this.done)
+    return notes
   }
 
-  private reverse({ id, cells, leaves, watchers }: Step): Step {
-    const opposite: Step = { id, cells: this.cells.reverse(cells, id), leaves: new Map(), watchers }
-    for (const [key, { before, after }] of leaves) {
-      if (this.records.value(key) !== after) continue
-      this.records.set(key, before)
-      opposite.leaves.set(key, { before: after, after: before })
-    }
-    return opposite
+  private reverse(step: Step, sparing: boolean): { opposite: Step; notes: Message[] } {
+    return this.transact(() => {
+      const layers = Array.from(step.cells.keys(), (id) => nameOf({ kind: 'layer', id }))
+      // Taking back one's own work in something that is removed is no late work on it.
+      const settled = this.removals.settledAround([
+        ...layers,
+        ...Array.from(step.leaves.values(), ({ name }) => name),
+      ])
+      const reversal = new Reversal(step, this.outline, this.removals)
+      const traces = new Map([...step.cells].filter(([layer]) => !reversal.madeLayer(layer)))
+      const cells = this.cells.reverse(traces, step.id)
+      reversal.run(sparing)
+      this.markers = this.markers!.concat(markersOf(reversal.opposite), settled)
+      return { opposite: { ...step, ...reversal.opposite, cells }, notes: reversal.notes }
+    })
   }
 }

@@ -2,22 +2,27 @@ import { generateNKeysBetween } from 'fractional-indexing'
 import { equalityDeep } from 'lib0/function'
 import type * as Y from 'yjs'
 import type { CellEdit, Run } from '../level/cells.ts'
-import { randomId } from '../level/id.ts'
-import { allLayers, cellLayers, findLayer, hasCells, type Layer, type LayerFields } from '../level/layer.ts'
+import { allLayers, cellLayers, findLayer, type Layer, type LayerFields } from '../level/layer.ts'
 import { makeLevel, nestingOf, type Level, type MapFields } from '../level/level.ts'
 import { enforce } from '../level/limits.ts'
 import type { LevelObject } from '../level/object.ts'
 import type { Rect } from '../level/rect.ts'
 import type { Tileset } from '../level/tileset.ts'
+import { idOf, kindOf } from '../records/kinds.ts'
+import { rebased } from '../records/merge-fields.ts'
+import { nameOf } from '../records/part.ts'
+import { copyOfLayer } from '../records/references.ts'
 import { Signal } from '../signal.ts'
 import { draftDifference, draftRect, draftRuns, type Drafts } from './drafts.ts'
 import { Grid, type ChangedChunks } from './grid.ts'
 import { History } from './history.ts'
 import { inspectUpdate, isNewerFormat } from './inspect.ts'
+import { LateWork } from './late-work.ts'
 import { refuse } from './messages.ts'
 import { Outline, type Numbered } from './outline.ts'
 import { partOf, partsOfLayer, partsOfLevel } from './parts.ts'
 import type { FieldsOf, Kind, Part, Place } from './records.ts'
+import { Removals } from './removals.ts'
 
 export interface Change {
   local: boolean
@@ -38,13 +43,16 @@ export class LevelDocument {
   readonly history: History
   private readonly grid: Grid
   private readonly outline: Outline
+  private readonly removals: Removals
   private readonly changed = new Signal<Change>()
 
   constructor(readonly doc: Y.Doc) {
     let meta = false
     this.grid = new Grid(doc)
-    this.outline = new Outline(doc, this.grid, () => (meta = true))
-    this.history = new History(doc, this.grid, this.outline.records)
+    this.outline = new Outline(doc, this.grid)
+    this.removals = new Removals(this.outline, this.grid)
+    this.history = new History(doc, this.grid, this.outline, this.removals)
+    this.outline.records.changed.on(() => (meta = true))
     doc.on('afterTransaction', ({ local }) => {
       const change = { local, meta, chunks: this.grid.takeChanges() }
       meta = false
@@ -84,13 +92,28 @@ export class LevelDocument {
     this.write(layer, draftRect(rect, values, this.bounds))
   }
 
+  /**
+   * Makes the change that someone made to a record as they saw it, however long ago: only what differs between
+   * `seen` and `fields` is written, so what others have done to it since stays.
+   */
+  edit<Seen extends FieldsOf<Kind>>(seen: Seen, fields: Partial<Seen>): void {
+    const kind = kindOf(seen)
+    const part = this.outline.records.get(kind, idOf(seen))
+    if (part) this.put({ ...part, fields: rebased(kind, part.fields, seen, { ...seen, ...fields }) })
+  }
+
+  /** Follows the removed things that someone was still working on. */
+  watchLateWork(): LateWork {
+    return new LateWork((listener) => this.onChange(listener), this.outline.records, this.removals, this.history)
+  }
+
   updateMap(fields: Partial<MapFields>): void {
     if (fields.bounds) makeLevel({ bounds: fields.bounds })
     this.update('map', '', fields)
   }
 
   addTileset(tileset: Tileset): void {
-    this.history.put(partOf('tileset', tileset))
+    this.put(partOf('tileset', tileset))
   }
 
   updateTileset(slot: number, fields: Partial<Tileset>): void {
@@ -128,21 +151,14 @@ export class LevelDocument {
   duplicateLayer(id: string, name: string): string {
     const original = findLayer(this.level, id)
     if (!original) throw refuse('no-layer', { id })
-    const copies = new Map<string, string>()
-    const copy = (layer: Layer): Layer => {
-      const fresh = { ...layer, id: randomId() }
-      if (hasCells(layer)) copies.set(fresh.id, layer.id)
-      if (fresh.type === 'group') fresh.layers = fresh.layers.map(copy)
-      if (fresh.type === 'object')
-        fresh.objects = fresh.objects.map((object) => ({ ...object, id: randomId() }))
-      return fresh
-    }
-    const duplicate = { ...copy(original), name }
+    const { copy, ids } = copyOfLayer(original)
+    const duplicate = { ...copy, name }
     const { parent } = this.outline.records.get('layer', id)!.place
     const index = this.outline.siblings('layer', parent).findIndex((part) => part.id === id) + 1
     this.history.step(() => {
       this.addLayer(duplicate, { parent, index })
-      for (const [to, from] of copies) this.write(to, draftDifference(this.grid, to, this.grid, from))
+      for (const { id: from } of cellLayers({ layers: [original] }))
+        this.write(ids.get(from)!, draftDifference(this.grid, ids.get(from)!, this.grid, from))
     })
     return duplicate.id
   }
@@ -181,20 +197,19 @@ export class LevelDocument {
   become(level: Level): void {
     const { records } = this.outline
     const find = (kind: Kind, id: string) => records.get(kind, id)?.place
-    const name = ({ kind, id }: Part) => `${kind}:${id}`
-    const wanted = new Map([...partsOfLevel(level, find)].map((part) => [name(part), part]))
+    const wanted = new Map([...partsOfLevel(level, find)].map((part) => [nameOf(part), part]))
     // A layer that comes back brings whatever was in it when it was deleted.
     const held = allLayers(level).flatMap(({ id, type }) =>
       this.outline.siblings(type === 'group' ? 'layer' : 'object', id),
     )
-    const unwanted = [...partsOfLevel(this.level, find), ...held].filter((part) => !wanted.has(name(part)))
+    const unwanted = [...partsOfLevel(this.level, find), ...held].filter((part) => !wanted.has(nameOf(part)))
     this.history.step(() => {
       for (const { kind, id } of unwanted) this.change(kind, id, { deleted: true })
       for (const part of wanted.values()) {
         const now = records.get(part.kind, part.id)
         const number = now && 'number' in now.fields ? { number: now.fields.number } : {}
         const next = { ...part, fields: { ...part.fields, ...number } }
-        if (!equalityDeep(now, next)) this.history.put(next)
+        if (!equalityDeep(now, next)) this.put(next)
       }
       for (const { id } of cellLayers(level)) this.write(id, draftDifference(this.grid, id, level.cells))
     })
@@ -253,22 +268,26 @@ export class LevelDocument {
     this.history.paint(layer, drafts)
   }
 
+  private put(part: Part): void {
+    this.history.write((records) => records.put(part))
+  }
+
   private add(part: Part): void {
     if (part.kind === 'object') {
       this.outline.catchUp('object')
       enforce('objects', this.outline.counts.object + 1)
     }
-    this.history.put({ ...part, fields: { ...part.fields, number: undefined } as FieldsOf<Kind> })
+    this.put({ ...part, fields: { ...part.fields, number: undefined } as FieldsOf<Kind> })
   }
 
   private update(kind: Kind, id: string, fields: object): void {
     const part = this.outline.records.get(kind, id)
-    if (part) this.history.put({ ...part, fields: { ...part.fields, ...fields } })
+    if (part) this.put({ ...part, fields: { ...part.fields, ...fields } })
   }
 
   private change(kind: Kind, id: string, state: Partial<Pick<Part, 'place' | 'deleted'>>): void {
     const part = this.outline.records.get(kind, id)
-    if (part) this.history.put({ ...part, ...state })
+    if (part) this.put({ ...part, ...state })
   }
 
   private placeLayer(layer: Layer, { parent = '', index }: LayerPlace): Place {

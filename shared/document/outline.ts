@@ -62,9 +62,8 @@ export class Outline {
   constructor(
     doc: Y.Doc,
     private readonly cells: Cells,
-    onChange: () => void,
   ) {
-    this.records = new Records(doc, onChange)
+    this.records = new Records(doc)
   }
 
   /** Reads up to `most` changed parts of a kind, and says whether any are left. */

@@ -1,7 +1,8 @@
 import { generateNKeysBetween } from 'fractional-indexing'
 import type { Layer } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
-import { idOf, type FieldsOf, type Kind, type Part, type Place } from './records.ts'
+import { idOf, type FieldsOf, type Kind } from '../records/kinds.ts'
+import type { Part, Place } from '../records/part.ts'
 
 /** Where a part is now, if the document has it. */
 export type PlaceFinder = (kind: Kind, id: string) => Place | undefined

@@ -1,100 +1,47 @@
-import { generateKeyBetween } from 'fractional-indexing'
-import { setIfUndefined } from 'lib0/map'
-import { deepFreeze } from 'lib0/object'
 import type * as Y from 'yjs'
-import * as z from 'zod/mini'
 import { readJson } from '../json.ts'
-import { layerFieldsSchema } from '../level/layer.ts'
-import { mapFieldsSchema } from '../level/level.ts'
-import { makeObject, objectSchema } from '../level/object.ts'
-import { tilesetSchema } from '../level/tileset.ts'
-import { flatten, leafPath, unflatten, type Leaves, fieldOf, type Fields } from './leaves.ts'
+import { EditedPart } from '../records/edited-part.ts'
+import { kinds, type Kind } from '../records/kinds.ts'
+import { formatNeeded, storedPath, type Leaf, type LeafChange } from '../records/leaves.ts'
+import { flatFields, nameOf, parsePart, partJson, type Part } from '../records/part.ts'
+import { DELETED, isPartMarker } from '../records/markers.ts'
+import { Signal } from '../signal.ts'
+import { FIRST_FORMAT, stampFormat } from './format.ts'
+import { LeafMap, type LeafAddress } from './leaf-map.ts'
 import { refuse } from './messages.ts'
 
-const schemas = {
-  map: mapFieldsSchema,
-  tileset: tilesetSchema,
-  layer: layerFieldsSchema,
-  object: objectSchema,
-}
-
-export type Kind = keyof typeof schemas
-export type FieldsOf<K extends Kind> = z.output<(typeof schemas)[K]>
-
-function isOrder(order: string): boolean {
-  try {
-    return /^[0-9A-Za-z]+$/.test(order) && generateKeyBetween(order, null) > order
-  } catch {
-    return false
-  }
-}
-
-const stateSchema = z.object({
-  /** The layer or group that holds it ('' for the map), and its fractional index there. */
-  place: z._default(z.object({ parent: z.string(), order: z.string().check(z.refine(isOrder)) }), {
-    parent: '',
-    order: 'a0',
-  }),
-  /** Nothing is ever removed, so that undo brings back everyone's work on it. */
-  deleted: z._default(z.boolean(), false),
-})
-
-export type Place = z.output<typeof stateSchema>['place']
-
-/** The map's own fields, a tileset, a layer or an object. */
-export interface Part<K extends Kind = Kind> {
-  kind: K
-  id: string
-  fields: FieldsOf<K>
-  place: Place
-  deleted: boolean
-}
+export type { FieldsOf, Kind } from '../records/kinds.ts'
+export type { Part, Place } from '../records/part.ts'
 
 export interface PartChange {
   before: Part | undefined
   now: Part | undefined
 }
 
-/** Told of each key that an edit changes, with what undoing that should put there. */
-export type Journal = (key: string, before: string | undefined, after: string | undefined) => void
+/** A leaf that an edit has changed. Undefined stands for no leaf. */
+export interface LeafEdit extends LeafAddress, Pick<LeafChange, 'entry'> {
+  before: string | undefined
+  after: string | undefined
+}
 
-const REMOVED = ''
-const objectDefaults = new Map<string, string>(
-  Object.entries(makeObject({ id: '-' })).map(([field, value]) => [
-    field,
-    field === 'id' ? '' : JSON.stringify(value),
-  ]),
-)
-
-const recordOf = ({ fields, place, deleted }: Part): Fields => Object.assign({ place, deleted }, fields)
-const pick = (record: Fields, fields: string[]): Fields =>
-  Object.fromEntries(fields.map((field) => [field, Object.hasOwn(record, field) ? record[field] : undefined]))
-
-/**
- * All metadata, in one flat Y.Map of JSON strings, so that no two people ever create one container.
- * `kind:id` holds a part as it was created. `kind:id path` holds one leaf that has changed since.
- */
+/** The document's parts: each as it was created, with the leaves that have changed since. */
 export class Records {
-  private readonly map: Y.Map<unknown>
-  /** Each part as it was created, and as it is. A part is read when it is first asked for. */
-  private readonly known = new Map<
-    string,
-    { created: Part | undefined; now: Part | undefined; stale: boolean }
-  >()
-  private readonly changedPaths = new Map<string, Set<string>>()
+  readonly leaves: LeafMap
+  /** Gives the name of a part each time that something is stored about it. */
+  readonly changed = new Signal<string>()
+  /** A part is read when it is first asked for. */
+  private readonly known = new Map<string, { part: EditedPart; stale: boolean }>()
   /** By kind and name, the parts that `takeChanges` has yet to tell of, as it last told of them. */
   private readonly untold = new Map(
-    Object.keys(schemas).map((kind) => [kind, new Map<string, Part | undefined>()]),
+    Object.keys(kinds).map((kind) => [kind, new Map<string, Part | undefined>()]),
   )
 
-  constructor(doc: Y.Doc, onChange: () => void) {
-    this.map = doc.getMap('records')
-    for (const key of this.map.keys()) this.touch(key)
-    doc.on('beforeObserverCalls', ({ changed }) => {
-      const keys = (changed as Map<unknown, Set<string | null>>).get(this.map)
-      if (!keys) return
-      for (const key of keys) if (key !== null) this.touch(key)
-      onChange()
+  constructor(
+    private readonly doc: Y.Doc,
+  ) {
+    this.leaves = new LeafMap(doc, (name, what) => {
+      if (what !== 'removal') this.touch(name, what === 'created')
+      this.changed.emit(name)
     })
   }
 
@@ -108,107 +55,78 @@ export class Records {
     const changes: PartChange[] = []
     for (const [name, before] of untold) {
       untold.delete(name)
-      if (changes.push({ before, now: this.read(name).now }) >= most) break
+      if (changes.push({ before, now: this.read(name)?.now }) >= most) break
     }
     return changes
   }
 
   /** Deleted parts too. */
   get<K extends Kind>(kind: K, id: string): Part<K> | undefined {
-    return this.read(`${kind}:${id}`).now as Part<K> | undefined
+    return this.read(nameOf({ kind, id }))?.now as Part<K> | undefined
+  }
+
+  read(name: string): EditedPart | undefined {
+    const known = this.known.get(name)
+    if (known && !known.stale) return known.part
+    const created = known?.part.created ?? parsePart(name, readJson(this.leaves.created(name)))
+    if (!created) return undefined
+    const part = new EditedPart(created, this.leaves.of(name))
+    this.known.set(name, { part, stale: false })
+    return part
+  }
+
+  /** The part as it would be with these edits taken back. */
+  without(name: string, edits: readonly LeafEdit[]): Part | undefined {
+    const created = this.read(name)?.created
+    const replaced = new Set(edits.map(({ path }) => JSON.stringify(path)))
+    const others = this.leaves.of(name).filter(({ path }) => !replaced.has(JSON.stringify(path)))
+    const earlier = edits.flatMap(({ path, before }): Leaf[] =>
+      before === undefined ? [] : [{ path, json: before }],
+    )
+    return created && new EditedPart(created, [...others, ...earlier]).now
   }
 
   /** Makes a part so, writing only the leaves that differ. It refuses fields that the schema does not allow. */
-  put(part: Part, journal?: Journal): void {
-    const name = `${part.kind}:${part.id}`
-    const checked = schemas[part.kind].safeParse(part.fields)
+  put(part: Part): LeafEdit[] {
+    const name = nameOf(part)
+    const checked = kinds[part.kind].schema.safeParse(part.fields)
     if (!checked.success) throw refuse('bad-field', { field: checked.error.issues[0]?.path.join('.') ?? '' })
-    const record = recordOf({ ...part, fields: checked.data })
-    const { created, now } = this.read(name)
-    if (!created || !now) {
-      const unusual = ([field, value]: [string, unknown]) =>
-        part.kind !== 'object' || objectDefaults.get(field) !== JSON.stringify(value)
-      this.set(name, JSON.stringify(Object.fromEntries(Object.entries(record).filter(unusual))))
-      journal?.(`${name} ${leafPath('deleted')}`, 'true', undefined)
-      return
+    const sound = { ...part, fields: checked.data }
+    const edited = this.read(name)
+    if (!edited) {
+      this.leaves.create(name, partJson(sound))
+      return [{ name, path: DELETED, before: 'true', after: undefined, entry: 'fresh' }]
     }
-    const [given, present] = [recordOf(part), recordOf(now)]
-    const fields = Object.keys({ ...present, ...given }).filter((field) => given[field] !== present[field])
-    const original = flatten(pick(recordOf(created), fields))
-    const wanted = flatten(pick(record, fields))
-    const earlier = [...(this.changedPaths.get(name) ?? [])].filter((path) => fields.includes(fieldOf(path)))
-    for (const path of new Set([...original.keys(), ...wanted.keys(), ...earlier])) {
-      const key = `${name} ${path}`
-      const before = this.value(key)
-      const after = wanted.get(path) === original.get(path) ? undefined : (wanted.get(path) ?? REMOVED)
-      if (before === after) continue
-      this.set(key, after)
-      journal?.(key, before, after)
-    }
+    const [given, present, wanted] = [flatFields(part), flatFields(edited.now), flatFields(sound)]
+    const changes = Object.keys({ ...present, ...given })
+      .filter((field) => given[field] !== present[field])
+      .flatMap((field) => [...edited.changesTo(field, wanted[field])])
+    return changes.map((change) => this.write(part, change))
   }
 
-  value(key: string): string | undefined {
-    const value = this.map.get(key)
-    return typeof value === 'string' ? value : undefined
+  write(part: Part, { path, json, entry }: LeafChange): LeafEdit {
+    const { shape } = kinds[part.kind]
+    const leaf = { name: nameOf(part), path: storedPath(shape, path) }
+    const before = this.leaves.get(leaf)
+    const format = formatNeeded(shape, leaf.path)
+    if (format > FIRST_FORMAT) stampFormat(this.doc, format)
+    this.leaves.set(leaf, json)
+    return { ...leaf, before, after: json, entry: isPartMarker(path) ? 'reused' : entry }
   }
 
-  set(key: string, value: string | undefined): void {
-    if (value === undefined) this.map.delete(key)
-    else this.map.set(key, value)
-    this.touch(key)
+  /** The part, then each layer that it is in, innermost first. Deleted ones too. */
+  withHolders(name: string): Part[] {
+    const parts: Part[] = []
+    let part = this.read(name)?.now
+    for (; part && !parts.includes(part); part = this.get('layer', part.place.parent)) parts.push(part)
+    return parts
   }
 
-  private touch(key: string): void {
-    const space = key.indexOf(' ')
-    const name = space < 0 ? key : key.slice(0, space)
+  private touch(name: string, created: boolean): void {
     const known = this.known.get(name)
     const untold = this.untold.get(name.slice(0, name.indexOf(':')))
-    if (!untold?.has(name)) untold?.set(name, known?.now)
-    if (space < 0) return void this.known.delete(name)
-    if (known) known.stale = true
-    setIfUndefined(this.changedPaths, name, () => new Set<string>()).add(key.slice(space + 1))
-  }
-
-  private read(name: string): { created: Part | undefined; now: Part | undefined } {
-    let known = this.known.get(name)
-    if (!known) {
-      known = { created: parse(name, readJson(this.map.get(name))), now: undefined, stale: true }
-      if (known.created) this.known.set(name, known)
-    }
-    if (known.stale) known.now = known.created && this.withChanges(name, known.created)
-    known.stale = false
-    return known
-  }
-
-  /** Total: a field whose changes break the schema reads as it was created, on every replica. */
-  private withChanges(name: string, created: Part): Part {
-    const paths = [...(this.changedPaths.get(name) ?? [])].filter(
-      (path) => this.value(`${name} ${path}`) !== undefined,
-    )
-    if (paths.length === 0) return created
-    const original = recordOf(created)
-    const fields = paths.map(fieldOf)
-    const leaves: Leaves = flatten(pick(original, fields))
-    for (const path of paths.sort()) leaves.set(path, this.value(`${name} ${path}`)!)
-    const changed = { ...pick({}, fields), ...unflatten(leaves) }
-    const whole = parse(name, { ...original, ...changed })
-    if (whole) return whole
-    const sound = Object.keys(changed).filter((field) =>
-      parse(name, { ...original, ...pick(changed, [field]) }),
-    )
-    return parse(name, { ...original, ...pick(changed, sound) }) ?? created
+    if (!untold?.has(name)) untold?.set(name, known?.part.now)
+    if (created) this.known.delete(name)
+    else if (known) known.stale = true
   }
 }
-
-function parse(name: string, record: unknown): Part | undefined {
-  const [kind = '', id = ''] = name.split(':')
-  if (!Object.hasOwn(schemas, kind) || name !== `${kind}:${id}`) return undefined
-  const fields = schemas[kind as Kind].safeParse(record).data
-  const state = stateSchema.safeParse(record).data
-  if (!fields || !state || id !== idOf(fields)) return undefined
-  // What `put` finds unchanged it does not write, so a change made in place must fail and not be lost.
-  return { kind: kind as Kind, id, fields: deepFreeze(fields), ...state }
-}
-
-export const idOf = (fields: FieldsOf<Kind>): string =>
-  'id' in fields ? fields.id : 'slot' in fields ? String(fields.slot) : ''

@@ -24,7 +24,7 @@ export const openDocument = (...updates: Uint8Array[]): LevelDocument => new Lev
 export function createDocument(level: Level): Uint8Array {
   const doc = new Y.Doc()
   const grid = new Grid(doc)
-  const records = new Records(doc, () => {})
+  const records = new Records(doc)
   const writer = { stamp: 1, client: 0, revision: 0 }
   const parts = [...partsOfLevel(level)]
   doc.transact(() => {

@@ -41,14 +41,25 @@ export class UserError extends Error {
   }
 }
 
+/** A message's parameter may have words of its own in each language. */
+type TextParams = Readonly<Record<string, string | number | Text>>
+
+function fillIn(language: Language, template: Text, params: TextParams = {}): string {
+  const words = Object.entries(params).map(([name, value]) => [
+    name,
+    typeof value === 'object' ? value[language] : value,
+  ])
+  return fill(template[language], Object.fromEntries(words) as Params)
+}
+
 /** Turns an area's table of codes into `say`, which makes a message, and `refuse`, which makes an error. */
 export function messages<Code extends string>(table: Record<Code, Text>) {
-  const say = (code: Code, params?: Params, place?: Place): Message => ({
+  const say = (code: Code, params?: TextParams, place?: Place): Message => ({
     code,
-    text: { en: fill(table[code].en, params), zh: fill(table[code].zh, params) },
+    text: { en: fillIn('en', table[code], params), zh: fillIn('zh', table[code], params) },
     ...(place && { place }),
   })
-  const refuse = (code: Code, params?: Params, place?: Place) => new UserError(say(code, params, place))
+  const refuse = (code: Code, params?: TextParams, place?: Place) => new UserError(say(code, params, place))
   return { say, refuse }
 }
 

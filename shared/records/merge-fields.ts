@@ -1,18 +1,22 @@
-import { flatten, unflatten } from '../document/leaves.ts'
-import type { FieldsOf, Kind } from '../document/records.ts'
+import { randomId } from '../level/id.ts'
+import { checksum } from './checksum.ts'
+import { kinds, type FieldsOf, type Kind } from './kinds.ts'
+import type { Editing } from './shape.ts'
+import {
+  branch,
+  keysOf,
+  ORDER,
+  sameTree,
+  signature,
+  treeOf,
+  type Fields,
+  type Path,
+  type Tree,
+} from './tree.ts'
 
-/** The steps from a record to one thing in it that can change by itself, such as `['properties', 'hp']`. */
-export type Path = readonly (string | number)[]
+export type { Path }
 
-/** Where two states of one record differ. */
-export function changedPaths<K extends Kind>(_kind: K, before: FieldsOf<K>, after: FieldsOf<K>): Path[] {
-  if (before === after || JSON.stringify(before) === JSON.stringify(after)) return []
-  const [a, b] = [flatten(before), flatten(after)]
-  return [...new Set([...a.keys(), ...b.keys()])]
-    .filter((path) => a.get(path) !== b.get(path))
-    .map((path) => JSON.parse(path) as Path)
-}
-
+/** Two states of a record that went their own ways from one. */
 export interface FieldFork<K extends Kind> {
   /** What both sides started from. */
   base: FieldsOf<K>
@@ -21,30 +25,109 @@ export interface FieldFork<K extends Kind> {
   theirs: FieldsOf<K>
 }
 
+type Trees = Record<'ours' | 'base' | 'seen' | 'theirs', Tree | undefined>
+
+interface Rules {
+  salt: Editing['salt']
+  takes(path: Path): boolean
+  /** The other side's change stands even where we changed the same thing. */
+  overrides: boolean
+}
+
+/** Whether both lists have the entries that they share in one order. */
+function sameOrder(a: Tree | undefined, b: Tree | undefined): boolean {
+  const shared = (tree: Tree | undefined, other: Tree | undefined) =>
+    JSON.stringify([...keysOf(tree)].filter((key) => key !== ORDER && branch(other, key)))
+  return shared(a, b) === shared(b, a)
+}
+
+class Merge {
+  readonly changes: Path[] = []
+  readonly conflicts: Path[] = []
+
+  constructor(private readonly rules: Rules) {}
+
+  of(trees: Trees, path: Path): Tree | undefined {
+    const { ours, base, seen, theirs } = trees
+    if (sameTree(seen, theirs) || sameTree(ours, theirs)) return ours
+    const all = [ours, base, seen, theirs]
+    const isLeaf = all.some((tree) => tree?.leaf !== undefined)
+    const comesOrGoes = all.some((tree) => tree?.marker !== undefined) && !(ours && theirs)
+    if (isLeaf || comesOrGoes) return this.ofPiece(trees, path)
+    const branches = [...keysOf(ours, seen, theirs)].map((key) => {
+      if (key === ORDER) return [key, this.orderOf(trees)] as const
+      const [a, b, c, d] = all.map((tree) => branch(tree, key))
+      return [key, this.of({ ours: a, base: b, seen: c, theirs: d }, [...path, key])] as const
+    })
+    if (!sameOrder(seen, theirs) && !sameOrder(ours, theirs) && this.rules.takes(path))
+      this.changes.push(path)
+    return treeOf(branches)
+  }
+
+  private ofPiece({ ours, base, seen, theirs }: Trees, path: Path): Tree | undefined {
+    if (!this.rules.takes(path)) return ours
+    const weRemoved = !ours && seen?.marker !== undefined
+    const clashes = !sameTree(ours, base) && (weRemoved || !this.rules.overrides)
+    ;(clashes ? this.conflicts : this.changes).push(path)
+    return clashes ? ours : theirs
+  }
+
+  /** Entries that an order does not name come after those that it does. */
+  private orderOf({ ours, base, seen, theirs }: Trees): Tree | undefined {
+    const weChanged = !sameTree(branch(ours, ORDER), branch(base, ORDER))
+    return branch(weChanged && sameOrder(seen, theirs) ? ours : theirs, ORDER)
+  }
+}
+
+function merged<K extends Kind>(kind: K, ours: FieldsOf<K>, fork: FieldFork<K>, rules: Rules) {
+  const merge = new Merge(rules)
+  const [own, base, seen, theirs] = [ours, fork.base, fork.seen, fork.theirs] as [
+    Fields,
+    Fields,
+    Fields,
+    Fields,
+  ]
+  const fields = { ...own }
+  for (const name of Object.keys({ ...seen, ...theirs })) {
+    if (seen[name] === theirs[name]) continue
+    const shape = kinds[kind].shape.branch(name)
+    const after = (before: Tree | undefined, record: Fields) =>
+      shape.split(record[name], { before, salt: rules.salt })
+    const first = shape.split(base[name])
+    const asSeen = after(first, seen)
+    const trees = { base: first, seen: asSeen, ours: after(first, own), theirs: after(asSeen, theirs) }
+    const tree = merge.of(trees, [name])
+    if (tree !== trees.ours) fields[name] = shape.join(tree)
+  }
+  return { fields: fields as FieldsOf<K>, changes: merge.changes, conflicts: merge.conflicts }
+}
+
+/** What both sides add alike, as when a file is pushed twice, is one entry. */
+const saltByContent = (entry: unknown) => checksum(signature(entry)).toString(36)
+
 /**
  * Makes the other side's changes to one record of ours, at the paths that `takes` allows. Where both sides
  * changed one thing, ours stays and the path is a conflict. The result is still to be checked by its schema.
  */
-export function mergeFields<K extends Kind>(
+export const mergeFields = <K extends Kind>(
   kind: K,
   ours: FieldsOf<K>,
-  { base, seen, theirs }: FieldFork<K>,
+  fork: FieldFork<K>,
   takes: (path: Path) => boolean = () => true,
-): { fields: FieldsOf<K>; changes: Path[]; conflicts: Path[] } {
-  const [original, wanted, leaves] = [flatten(base), flatten(theirs), flatten(ours)]
-  const changes: Path[] = []
-  const conflicts: Path[] = []
-  for (const path of changedPaths(kind, seen, theirs).filter(takes)) {
-    const key = JSON.stringify(path)
-    const value = wanted.get(key)
-    if (leaves.get(key) === value) continue
-    if (leaves.get(key) !== original.get(key)) {
-      conflicts.push(path)
-      continue
-    }
-    if (value === undefined) leaves.delete(key)
-    else leaves.set(key, value)
-    changes.push(path)
-  }
-  return { fields: unflatten(leaves) as FieldsOf<K>, changes, conflicts }
+): { fields: FieldsOf<K>; changes: Path[]; conflicts: Path[] } =>
+  merged(kind, ours, fork, { salt: saltByContent, takes, overrides: false })
+
+/** Where two states of one record differ. */
+export function changedPaths<K extends Kind>(kind: K, before: FieldsOf<K>, after: FieldsOf<K>): Path[] {
+  if (before === after || JSON.stringify(before) === JSON.stringify(after)) return []
+  return mergeFields(kind, before, { base: before, seen: before, theirs: after }).changes
 }
+
+/** The record as it is now, with what a person changed in the older one that they were looking at. */
+export const rebased = <K extends Kind>(kind: K, now: FieldsOf<K>, seen: FieldsOf<K>, edited: FieldsOf<K>) =>
+  merged(
+    kind,
+    now,
+    { base: seen, seen, theirs: edited },
+    { salt: randomId, takes: () => true, overrides: true },
+  ).fields

@@ -1,3 +1,6 @@
+import { allObjects, mapLayers } from '../level/extent.ts'
+import { randomId } from '../level/id.ts'
+import { allLayers, type Layer } from '../level/layer.ts'
 import type { Property, PropertyValue } from '../level/properties.ts'
 
 interface Annotated {
@@ -25,3 +28,21 @@ export const objectsNamedBy = (properties: readonly PropertyValue[]): string[] =
         ? objectsNamedBy(property.value)
         : [],
   )
+
+/** A layer and all in it under new ids, with the new id for each old one. References within it go to the copies. */
+export function copyOfLayer(original: Layer): { copy: Layer; ids: ReadonlyMap<string, string> } {
+  const tree = { layers: [original] }
+  const newIds = (all: readonly { id: string }[]) => new Map(all.map(({ id }) => [id, randomId()]))
+  const [ids, objectIds] = [newIds(allLayers(tree)), newIds(allObjects(tree))]
+  const [copy] = mapLayers(tree.layers, (layer) => ({
+    ...relinked(layer, objectIds),
+    id: ids.get(layer.id)!,
+    ...(layer.type === 'object' && {
+      objects: layer.objects.map((object) => ({
+        ...relinked(object, objectIds),
+        id: objectIds.get(object.id)!,
+      })),
+    }),
+  }))
+  return { copy: copy!, ids }
+}
