@@ -4,6 +4,7 @@ import {
   eachChunkIn,
   enforceRange,
   indexInChunk,
+  sameChunk,
   type CellEdit,
   type Cells,
   type Run,
@@ -67,6 +68,7 @@ export function draftRect(rect: Rect, values: ArrayLike<number>, bounds: Rect | 
 export function draftDifference(now: Cells, layer: string, wanted: Cells, wantedLayer = layer): Drafts {
   const drafts: Drafts = new Map()
   for (const key of new Set([...now.keys(layer), ...wanted.keys(wantedLayer)])) {
+    if (sameChunk(now.chunk(layer, key), wanted.chunk(wantedLayer, key))) continue
     drafts.set(key, (draft) => {
       const before = now.chunk(layer, key)
       const after = wanted.chunk(wantedLayer, key)

@@ -1,21 +1,24 @@
 import { setIfUndefined } from 'lib0/map'
 import type * as Y from 'yjs'
 import { readJson } from '../json.ts'
+import { formatNeeded, type StoredLeaf } from '../records/first-format.ts'
 import { readPath, type Leaf } from '../records/leaves.ts'
+import { kindNamed } from '../records/part.ts'
 import type { Path } from '../records/tree.ts'
 import { stampFormat } from './format.ts'
 
 /*
  * All metadata is text in one flat Y.Map, so that no two people ever create one container. Its keys:
  *
- *   kind:id                a part as it was created
- *   kind:id path           one leaf that has changed since
- *   kind:id path undone    [that leaf, what undo shows in its place]; void once the leaf is another
- *   kind:id path removed   for a marker, what its thing held when it was removed
+ *   kind:id                  a part as it was created
+ *   kind:id path             one leaf that has changed since, and that document format 1 can read
+ *   kind:id path 2           one that it cannot
+ *   (a leaf's key) undone    [that leaf, what undo shows in its place]; void once the leaf is another
+ *   kind:id path removed     for a marker, what its thing held when it was removed
  */
+const SECOND_FORMAT = ' 2'
 const UNDONE = ' undone'
 const REMOVAL = ' removed'
-const FORMAT_WITH_UNDONE = 2
 
 /** One leaf of one part. */
 export interface LeafAddress {
@@ -25,13 +28,19 @@ export interface LeafAddress {
 
 export const keyOf = ({ name, path }: LeafAddress): string => `${name} ${JSON.stringify(path)}`
 
+const storedKey = (leaf: LeafAddress): string =>
+  keyOf(leaf) + (formatNeeded(kindNamed(leaf.name), leaf.path) === 2 ? SECOND_FORMAT : '')
+
+const pathIn = (key: string): Path | undefined =>
+  readPath(key.slice(key.indexOf(' ') + 1, key.lastIndexOf(']') + 1))
+
 type Index = Map<string, Set<string>>
 
 export class LeafMap {
   private readonly map: Y.Map<unknown>
-  /** By part, the paths that have had a leaf, and those that have had a removal. */
-  private readonly leafPaths: Index = new Map()
-  private readonly removalPaths: Index = new Map()
+  /** By part, the keys that have held a leaf, and those that have held a removal. */
+  private readonly leafKeys: Index = new Map()
+  private readonly removalKeys: Index = new Map()
 
   constructor(
     private readonly doc: Y.Doc,
@@ -53,51 +62,53 @@ export class LeafMap {
     this.put(name, json)
   }
 
-  of(name: string): Leaf[] {
-    return this.listed(this.leafPaths, name, (key) => this.shown(key))
+  /** A part's leaves, or what they would be with some of them as they were `before`. */
+  of(name: string, earlier: readonly (LeafAddress & { before: string | undefined })[] = []): StoredLeaf[] {
+    const replaced = new Map(earlier.map((leaf) => [storedKey(leaf), leaf.before]))
+    const leaves: StoredLeaf[] = []
+    for (const key of this.leafKeys.get(name) ?? []) {
+      const json = replaced.has(key) ? replaced.get(key) : this.shown(key)
+      const path = json !== undefined && pathIn(key)
+      if (path) leaves.push({ path, json, format: key.endsWith(SECOND_FORMAT) ? 2 : 1 })
+    }
+    return leaves
   }
 
   get(leaf: LeafAddress): string | undefined {
-    return this.shown(keyOf(leaf))
+    return this.shown(storedKey(leaf))
   }
 
   set(leaf: LeafAddress, json: string | undefined): void {
-    const key = keyOf(leaf)
+    const key = storedKey(leaf)
+    if (key.endsWith(SECOND_FORMAT)) stampFormat(this.doc, 2)
     this.put(key + UNDONE, undefined)
     this.put(key, json)
   }
 
   /** As `set`, but a teammate's change to the leaf wins over it, even one that is still on its way. */
   revert(leaf: LeafAddress, json: string | undefined): void {
-    const key = keyOf(leaf)
+    const key = storedKey(leaf)
     const stored = this.text(key)
     if (stored === undefined || json === undefined) return this.set(leaf, json)
-    if (json !== stored) stampFormat(this.doc, FORMAT_WITH_UNDONE)
+    if (json !== stored) stampFormat(this.doc, 2)
     this.put(key + UNDONE, json === stored ? undefined : JSON.stringify([stored, json]))
   }
 
   /** The parts that may have removals. */
   get namesWithRemovals(): Iterable<string> {
-    return this.removalPaths.keys()
+    return this.removalKeys.keys()
   }
 
   removalsOf(name: string): Leaf[] {
-    return this.listed(this.removalPaths, name, (key) => this.text(key + REMOVAL))
+    return [...(this.removalKeys.get(name) ?? [])].sort().flatMap((key) => {
+      const [json, path] = [this.text(key), pathIn(key)]
+      return json !== undefined && path ? [{ path, json }] : []
+    })
   }
 
   setRemoval(marker: LeafAddress, json: string | undefined): void {
     const key = keyOf(marker) + REMOVAL
     if (this.text(key) !== json) this.put(key, json)
-  }
-
-  private listed(index: Index, name: string, read: (key: string) => string | undefined): Leaf[] {
-    const leaves: Leaf[] = []
-    for (const text of index.get(name) ?? []) {
-      const json = read(`${name} ${text}`)
-      const path = json !== undefined && readPath(text)
-      if (path) leaves.push({ path, json })
-    }
-    return leaves
   }
 
   private shown(key: string): string | undefined {
@@ -123,8 +134,9 @@ export class LeafMap {
     if (space < 0) return this.onChange(key, 'created')
     const name = key.slice(0, space)
     const isRemoval = key.endsWith(REMOVAL)
-    const path = key.slice(space + 1, key.lastIndexOf(']') + 1)
-    setIfUndefined(isRemoval ? this.removalPaths : this.leafPaths, name, () => new Set<string>()).add(path)
+    const isLeaf = key.endsWith(']') || key.endsWith(`]${SECOND_FORMAT}`)
+    if (isRemoval || isLeaf)
+      setIfUndefined(isRemoval ? this.removalKeys : this.leafKeys, name, () => new Set<string>()).add(key)
     this.onChange(name, isRemoval ? 'removal' : 'leaf')
   }
 }

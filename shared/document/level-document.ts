@@ -38,9 +38,16 @@ export interface LayerPlace {
   index?: number
 }
 
+/** Asked before each new edit, and never for undo. It throws to refuse one. */
+export interface Guard {
+  part(before: Part | undefined, after: Part): void
+  cells(layer: string): void
+}
+
 /** A level held in a Y.Doc. An edit to something that a teammate has just deleted does no harm. */
 export class LevelDocument {
   readonly history: History
+  guard: Guard | undefined
   private readonly grid: Grid
   private readonly outline: Outline
   private readonly removals: Removals
@@ -88,6 +95,11 @@ export class LevelDocument {
     this.write(layer, draftRuns(runs, this.bounds))
   }
 
+  /** Cells outside the bounds are written too, to be kept until they are moved back or the map grows. */
+  paintUnclipped(layer: string, runs: Iterable<Run | CellEdit>): void {
+    this.write(layer, draftRuns(runs, null))
+  }
+
   paintRect(layer: string, rect: Rect, values: ArrayLike<number>): void {
     this.write(layer, draftRect(rect, values, this.bounds))
   }
@@ -104,7 +116,12 @@ export class LevelDocument {
 
   /** Follows the removed things that someone was still working on. */
   watchLateWork(): LateWork {
-    return new LateWork((listener) => this.onChange(listener), this.outline.records, this.removals, this.history)
+    return new LateWork(
+      (listener) => this.onChange(listener),
+      this.outline.records,
+      this.removals,
+      this.history,
+    )
   }
 
   updateMap(fields: Partial<MapFields>): void {
@@ -265,10 +282,12 @@ export class LevelDocument {
   private write(layer: string, drafts: Drafts): void {
     const type = this.outline.records.get('layer', layer)?.fields.type
     if (type !== 'tile' && type !== 'value') throw refuse('no-layer', { id: layer })
+    if (drafts.size > 0) this.guard?.cells(layer)
     this.history.paint(layer, drafts)
   }
 
   private put(part: Part): void {
+    this.guard?.part(this.outline.records.get(part.kind, part.id), part)
     this.history.write((records) => records.put(part))
   }
 

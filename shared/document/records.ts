@@ -2,11 +2,10 @@ import type * as Y from 'yjs'
 import { readJson } from '../json.ts'
 import { EditedPart } from '../records/edited-part.ts'
 import { kinds, type Kind } from '../records/kinds.ts'
-import { formatNeeded, storedPath, type Leaf, type LeafChange } from '../records/leaves.ts'
-import { flatFields, nameOf, parsePart, partJson, type Part } from '../records/part.ts'
+import { storedPath, type LeafChange } from '../records/leaves.ts'
+import { flatFields, kindNamed, nameOf, parsePart, partJson, type Part } from '../records/part.ts'
 import { DELETED, isPartMarker } from '../records/markers.ts'
 import { Signal } from '../signal.ts'
-import { FIRST_FORMAT, stampFormat } from './format.ts'
 import { LeafMap, type LeafAddress } from './leaf-map.ts'
 import { refuse } from './messages.ts'
 
@@ -36,9 +35,7 @@ export class Records {
     Object.keys(kinds).map((kind) => [kind, new Map<string, Part | undefined>()]),
   )
 
-  constructor(
-    private readonly doc: Y.Doc,
-  ) {
+  constructor(doc: Y.Doc) {
     this.leaves = new LeafMap(doc, (name, what) => {
       if (what !== 'removal') this.touch(name, what === 'created')
       this.changed.emit(name)
@@ -78,12 +75,7 @@ export class Records {
   /** The part as it would be with these edits taken back. */
   without(name: string, edits: readonly LeafEdit[]): Part | undefined {
     const created = this.read(name)?.created
-    const replaced = new Set(edits.map(({ path }) => JSON.stringify(path)))
-    const others = this.leaves.of(name).filter(({ path }) => !replaced.has(JSON.stringify(path)))
-    const earlier = edits.flatMap(({ path, before }): Leaf[] =>
-      before === undefined ? [] : [{ path, json: before }],
-    )
-    return created && new EditedPart(created, [...others, ...earlier]).now
+    return created && new EditedPart(created, this.leaves.of(name, edits)).now
   }
 
   /** Makes a part so, writing only the leaves that differ. It refuses fields that the schema does not allow. */
@@ -108,8 +100,6 @@ export class Records {
     const { shape } = kinds[part.kind]
     const leaf = { name: nameOf(part), path: storedPath(shape, path) }
     const before = this.leaves.get(leaf)
-    const format = formatNeeded(shape, leaf.path)
-    if (format > FIRST_FORMAT) stampFormat(this.doc, format)
     this.leaves.set(leaf, json)
     return { ...leaf, before, after: json, entry: isPartMarker(path) ? 'reused' : entry }
   }
@@ -124,7 +114,7 @@ export class Records {
 
   private touch(name: string, created: boolean): void {
     const known = this.known.get(name)
-    const untold = this.untold.get(name.slice(0, name.indexOf(':')))
+    const untold = this.untold.get(kindNamed(name))
     if (!untold?.has(name)) untold?.set(name, known?.part.now)
     if (created) this.known.delete(name)
     else if (known) known.stale = true

@@ -5,7 +5,7 @@ import { tilesInUse } from '../level/tile-use.ts'
 import { tileArt } from '../level/tileset.ts'
 import type { Message } from '../messages/message.ts'
 import { DELETED, entryKeyJson, isPartMarker, titleOf } from '../records/markers.ts'
-import { nameOf, type Part } from '../records/part.ts'
+import { kindNamed, nameOf, type Part } from '../records/part.ts'
 import { objectsNamedBy } from '../records/references.ts'
 import { MARKER } from '../records/sequence.ts'
 import { keyOf, type LeafAddress } from './leaf-map.ts'
@@ -22,7 +22,7 @@ export interface RecordEdits {
 }
 
 const thingOf = ({ name, path }: LeafAddress): string => keyOf({ name, path: path.slice(0, -1) })
-const isOfKind = (kind: Part['kind'], { name }: LeafAddress): boolean => name.startsWith(`${kind}:`)
+const isOfKind = (kind: Part['kind'], { name }: LeafAddress): boolean => kindNamed(name) === kind
 
 /**
  * Takes one step's edits to records back, as far as they are still only that step's. A thing that someone has

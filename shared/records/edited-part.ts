@@ -1,6 +1,7 @@
 import { randomId } from '../level/id.ts'
+import { inReadingOrder, type StoredLeaf } from './first-format.ts'
 import { kinds } from './kinds.ts'
-import { layOver, leafChanges, REMOVED, type Leaf, type LeafChange } from './leaves.ts'
+import { layOver, leafChanges, REMOVED, type LeafChange } from './leaves.ts'
 import { flatFields, nameOf, parsePart, type Part } from './part.ts'
 import { whole, type Shape } from './shape.ts'
 import type { Fields, Tree } from './tree.ts'
@@ -16,7 +17,7 @@ export class EditedPart {
 
   constructor(
     readonly created: Part,
-    private readonly leaves: readonly Leaf[],
+    private readonly leaves: readonly StoredLeaf[],
   ) {
     this.now = leaves.length ? this.read() : created
   }
@@ -30,13 +31,9 @@ export class EditedPart {
   stored(field: string): Tree | undefined {
     if (this.trees?.has(field)) return this.trees.get(field)
     const shape = this.shapeOf(field)
-    const tree = this.leaves
-      .filter(({ path }) => path[0] === field)
-      .sort((a, b) => a.path.length - b.path.length)
-      .reduce(
-        (below, { path, json }) => layOver(below, shape, path.slice(1), json),
-        shape.split(flatFields(this.created)[field]),
-      )
+    let tree = shape.split(flatFields(this.created)[field])
+    const own = this.leaves.filter(({ path }) => path[0] === field)
+    for (const { path, json } of inReadingOrder(own, tree)) tree = layOver(tree, shape, path.slice(1), json)
     if (tree?.branches) (this.trees ??= new Map()).set(field, tree)
     return tree
   }

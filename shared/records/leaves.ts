@@ -1,5 +1,5 @@
 import { readJson } from '../json.ts'
-import { shapeAt, whole, type Shape } from './shape.ts'
+import { shapeAt, type Shape } from './shape.ts'
 import { branch, keysOf, ORDER, sameTree, type Path, type Tree } from './tree.ts'
 
 export interface Leaf {
@@ -24,10 +24,6 @@ export function readPath(text: string): Path | undefined {
 /** Where a leaf of a record is stored. A list's order stands at the list's own path, if the list `holdsOrder`. */
 export const storedPath = (record: Shape, path: Path): Path =>
   path.at(-1) === ORDER && shapeAt(record, path.slice(0, -1)).holdsOrder ? path.slice(0, -1) : path
-
-/** The oldest document format that reads a leaf at this stored path as it is meant. */
-export const formatNeeded = (record: Shape, [field, ...rest]: Path): 1 | 2 =>
-  (field === 'properties' ? rest.length <= 1 : record.branch(field ?? '') === whole) ? 1 : 2
 
 /**
  * Lays a stored leaf over a tree, in place. Lay them shortest path first: one may hold a whole value that is

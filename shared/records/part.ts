@@ -28,6 +28,9 @@ export interface Part<K extends Kind = Kind> {
 
 export const nameOf = ({ kind, id }: Pick<Part, 'kind' | 'id'>): string => `${kind}:${id}`
 
+/** Of a name that `nameOf` gave. */
+export const kindNamed = (name: string) => name.slice(0, name.indexOf(':')) as Kind
+
 /** Its fields and its state side by side, as they are stored. */
 export const flatFields = ({ fields, place, deleted }: Part): Fields =>
   Object.assign({ place, deleted }, fields)

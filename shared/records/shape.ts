@@ -6,7 +6,7 @@ export interface Editing {
   /** The value before the change. Entries that are still there keep the keys that they have in it. */
   before: Tree | undefined
   /** Letters and digits that keep the key of a new entry apart from those that other people add. */
-  salt(entry: unknown): string
+  salt: (entry: unknown) => string
 }
 
 export const within = (editing: Editing | undefined, key: Key): Editing | undefined =>
