@@ -9,6 +9,7 @@ import {
   type Checkpoint,
 } from '../../shared/connection/protocol.ts'
 import { FORMAT_MAP, formatOf } from '../../shared/document/format.ts'
+import { inspectUpdate } from '../../shared/document/inspect.ts'
 import type { LevelDocument } from '../../shared/document/level-document.ts'
 import { UserError } from '../../shared/messages/message.ts'
 import { joined } from '../joined.ts'
@@ -159,7 +160,7 @@ export class Relay {
     if (step !== messageYjsSyncStep2 && step !== messageYjsUpdate)
       throw new RangeError('A sync message has an unknown step')
     if (peer.role !== 'view' && (peer.synced || step === messageYjsSyncStep2)) {
-      this.document.inspect(bytes)
+      inspectUpdate(bytes, this.document.grid)
       this.inbox.push({ peer, update: bytes })
     }
     peer.synced ||= step === messageYjsSyncStep2

@@ -14,9 +14,9 @@ import { nameOf } from '../records/part.ts'
 import { copyOfLayer } from '../records/references.ts'
 import { Signal } from '../signal.ts'
 import { draftDifference, draftRect, draftRuns, type Drafts } from './drafts.ts'
+import { isNewerFormat } from './format.ts'
 import { Grid, type ChangedChunks } from './grid.ts'
 import { History } from './history.ts'
-import { inspectUpdate, isNewerFormat } from './inspect.ts'
 import { LateWork } from './late-work.ts'
 import { refuse } from './messages.ts'
 import { Outline, type Numbered } from './outline.ts'
@@ -48,7 +48,8 @@ export interface Guard {
 export class LevelDocument {
   readonly history: History
   guard: Guard | undefined
-  private readonly grid: Grid
+  /** For the server, which checks updates against it. */
+  readonly grid: Grid
   private readonly outline: Outline
   private readonly removals: Removals
   private readonly changed = new Signal<Change>()
@@ -263,11 +264,6 @@ export class LevelDocument {
       }
     })
     return unnumbered.size > 0
-  }
-
-  /** For the server: call it before applying a client's update. It throws if the update must be refused. */
-  inspect(update: Uint8Array): void {
-    inspectUpdate(update, this.grid)
   }
 
   /** A newer Tileroom wrote this document, so it must be left as it is. */
