@@ -4,11 +4,12 @@ import { contains, type Point, distance } from '../../shared/level/rect.ts'
 import { middleOf } from '../../shared/painting/stamp.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
-import { mayChange } from '../tools/brush.ts'
+import { obstacleTo } from '../tools/obstacles.ts'
 import { captureTool } from '../tools/painting.ts'
-import type { Gesture, Pointer, Tool } from '../tools/tool.ts'
+import type { Pointer } from '../tools/tool.ts'
 import { currentTool } from '../tools/tools.ts'
 import { ARROWS } from '../ui/arrows.ts'
+import type { Gestures } from './gestures.ts'
 import { shiftOf } from './scene.ts'
 
 const PIN_RADIUS = 14
@@ -18,7 +19,6 @@ type Keys = Pick<MouseEvent, 'shiftKey' | 'altKey' | 'ctrlKey' | 'metaKey'>
 /** Turns the mouse, pen, touch and keyboard into gestures for the current tool, and into moves of the camera. */
 export class Hands {
   pointer: Pointer | undefined
-  gesture: Gesture | undefined
   private readonly touches = new Map<number, Point>()
   private panning = false
   private spaceHeld = false
@@ -26,18 +26,17 @@ export class Hands {
 
   constructor(
     private readonly editor: Editor,
+    private readonly gestures: Gestures,
     private readonly element: HTMLElement,
     private readonly redraw: () => void,
   ) {
     element.addEventListener('pointerdown', (event) => this.down(event))
     element.addEventListener('pointermove', (event) => this.move(event))
     element.addEventListener('pointerup', (event) => this.up(event))
-    element.addEventListener('pointercancel', (event) => (this.cancel(), this.up(event)))
-    element.addEventListener('pointerleave', () => this.gesture ?? this.point(undefined))
-    element.addEventListener(
-      'dblclick',
-      () => this.pointer && editor.editable && currentTool(editor).double?.(editor, this.pointer),
-    )
+    element.addEventListener('pointercancel', (event) => (gestures.cancel(), this.up(event)))
+    element.addEventListener('pointerleave', () => gestures.current ?? this.point(undefined))
+    element.addEventListener('blur', () => gestures.stopIfPressed())
+    element.addEventListener('dblclick', () => this.double())
     element.addEventListener('wheel', (event) => this.wheel(event), { passive: false })
     // Otherwise a quick stroke starts a fling, and Chrome spends the next tap on stopping it.
     element.addEventListener('touchmove', (event) => event.preventDefault(), { passive: false })
@@ -54,19 +53,12 @@ export class Hands {
 
   /** For keys that count wherever the focus is. */
   windowKey(event: KeyboardEvent): void {
-    if (event.key === 'Escape' && event.type === 'keydown' && this.cancel()) event.stopPropagation()
+    const isEscape =
+      event.key === 'Escape' && event.type === 'keydown' && !document.querySelector('dialog[open]')
+    if (isEscape && this.gestures.cancel()) event.stopPropagation()
     if (event.code !== 'Space') return
     this.spaceHeld = event.type === 'keydown' && !(event.target as Element).matches('input, textarea')
     this.element.classList.toggle('panning', this.spaceHeld)
-  }
-
-  /** Takes back the gesture in hand. Returns whether there was one. */
-  cancel(): boolean {
-    const { gesture } = this
-    this.gesture = undefined
-    if (gesture) this.editor.document.history.cancel()
-    this.redraw()
-    return !!gesture
   }
 
   private screenOf({ clientX, clientY }: MouseEvent): Point {
@@ -86,29 +78,8 @@ export class Hands {
     }
     editor.people.set({ cursor: onMap && { x: Math.round(onMap.x), y: Math.round(onMap.y) } })
     editor.pointed.emit(this.pointer?.cell)
-    if (this.pointer) this.gesture?.move?.(this.pointer)
+    if (this.pointer) this.gestures.move(this.pointer)
     this.redraw()
-  }
-
-  private start(tool: Tool): void {
-    const { editor, pointer } = this
-    if (!pointer || (!tool.looksOnly && !mayChange(editor))) return
-    editor.choose({ inspected: pointer.cell, highlighted: [], message: '' })
-    editor.document.history.begin()
-    this.gesture = tool.start(editor, pointer) ?? {}
-  }
-
-  private finish(): void {
-    const { editor, gesture, pointer } = this
-    try {
-      if (gesture && pointer && gesture.end?.(pointer) === 'more') return
-    } finally {
-      this.redraw()
-    }
-    this.gesture = undefined
-    if (!gesture) return
-    editor.document.history.end()
-    editor.changed.emit()
   }
 
   private down(event: PointerEvent): void {
@@ -121,15 +92,15 @@ export class Hands {
     this.element.focus({ preventScroll: true, focusVisible: false })
     this.touches.set(event.pointerId, screen)
     if (editor.choices.following) editor.choose({ following: undefined })
-    if (this.touches.size > 1) this.cancel()
+    if (this.touches.size > 1) this.gestures.cancel()
     const thread = editor.comments.threads.find((one) => {
       const { x, y } = editor.camera.toScreen(centreOf(editor.geometry, one))
       return !one.resolved && Math.hypot(screen.x - x - 12, screen.y - y + 12) < PIN_RADIUS
     })
-    if (thread && !this.gesture) return editor.choose({ panel: 'comments', thread: thread.id })
+    if (thread && !this.gestures.current) return editor.choose({ panel: 'comments', thread: thread.id })
     const tool = event.button === 2 ? captureTool : currentTool(editor)
-    this.panning =
-      this.touches.size > 1 || event.button === 1 || this.spaceHeld || !editor.editable || !!tool.pans
+    const usable = editor.editable || (editor.choosingArea && event.button === 0)
+    this.panning = this.touches.size > 1 || event.button === 1 || this.spaceHeld || !usable || !!tool.pans
     if (editor.connection.role === 'view' && event.button === 0)
       editor.choose({
         inspected: this.pointer?.cell,
@@ -137,7 +108,7 @@ export class Hands {
       })
     if (this.panning) return
     this.point(editor.camera.toMap(screen), event)
-    if (!this.gesture) this.start(tool)
+    if (this.pointer) this.gestures.press(tool, this.pointer)
   }
 
   private move(event: PointerEvent): void {
@@ -157,9 +128,15 @@ export class Hands {
   private up(event: PointerEvent): void {
     if (!this.touches.delete(event.pointerId)) return
     this.penDown = false
-    if (!this.panning) this.finish()
+    if (!this.panning) this.gestures.release(this.pointer)
     if (this.touches.size === 0) this.panning = false
-    if (event.pointerType === 'touch' && !this.gesture) this.point(undefined)
+    if (event.pointerType === 'touch' && !this.gestures.current) this.point(undefined)
+  }
+
+  private double(): void {
+    const { editor, pointer } = this
+    const tool = currentTool(editor)
+    if (pointer && editor.editable && !obstacleTo(editor, tool)) tool.double?.(editor, pointer)
   }
 
   private wheel(event: WheelEvent): void {
@@ -177,7 +154,7 @@ export class Hands {
 
   /** Arrows move a cursor. Enter is a click, and Shift+Enter presses or lets go, for a drag. */
   private key(event: KeyboardEvent): void {
-    const { editor, shift } = this
+    const { editor, shift, gestures } = this
     const { geometry, level, camera } = editor
     const step = ARROWS[event.key]
     if ((!step && event.key !== 'Enter') || event.ctrlKey || event.metaKey || event.altKey) return
@@ -194,9 +171,9 @@ export class Hands {
     const centre = centreOf(geometry, cell)
     editor.reveal(cell)
     this.point({ x: centre.x + shift.x, y: centre.y + shift.y })
-    if (step || !editor.editable) return
-    const held = !!this.gesture
-    if (!held) this.start(currentTool(editor))
-    if (held || !event.shiftKey) this.finish()
+    if (step || !(editor.editable || editor.choosingArea) || !this.pointer) return
+    const held = !!gestures.current
+    gestures.press(currentTool(editor), this.pointer)
+    if (held || !event.shiftKey) gestures.release(this.pointer)
   }
 }

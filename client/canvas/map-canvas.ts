@@ -7,6 +7,7 @@ import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
 import { drawSelection } from '../tools/object-editing.ts'
 import { currentTool } from '../tools/tools.ts'
+import { Gestures } from './gestures.ts'
 import { Hands } from './hands.ts'
 import { drawLayerMarks, drawTeamMarks } from './marks.ts'
 import { Paper } from './paper.ts'
@@ -21,6 +22,7 @@ export function fitMap({ camera, geometry, level }: Editor): void {
 export class MapCanvas extends EditorView {
   private scene!: Scene
   private hands!: Hands
+  private gestures!: Gestures
   private frame = 0
   private sceneStale = true
   private looks: unknown[] = []
@@ -38,7 +40,10 @@ export class MapCanvas extends EditorView {
     const { editor } = this
     const { camera, people } = editor
     this.scene = new Scene(editor, camera, () => this.redraw(true))
-    this.hands = new Hands(editor, this.querySelector('canvas:last-child')!, () => this.redraw())
+    this.gestures = new Gestures(editor, () => this.redraw())
+    this.hands = new Hands(editor, this.gestures, this.querySelector('canvas:last-child')!, () =>
+      this.redraw(),
+    )
     const observer = new ResizeObserver(() => {
       if (!this.clientWidth) return
       Object.assign(camera, { width: this.clientWidth, height: this.clientHeight })
@@ -50,6 +55,7 @@ export class MapCanvas extends EditorView {
     this.listen('keydown', (event) => this.hands.windowKey(event))
     this.listen('keyup', (event) => this.hands.windowKey(event))
     this.until(
+      ...this.gestures.watch(),
       () => observer.disconnect(),
       () => this.scene.close(),
       camera.moved.on(() => {
@@ -95,7 +101,8 @@ export class MapCanvas extends EditorView {
     if (this.sceneStale) this.redraw()
     this.toggleAttribute('busy', this.sceneStale)
     prepare(above!, editor.camera)
-    const { shift, gesture, pointer } = hands
+    const { shift, pointer } = hands
+    const gesture = this.gestures.current
     const paper = new Paper(above!, editor, editor.camera, shift)
     above!.save()
     above!.translate(shift.x, shift.y)

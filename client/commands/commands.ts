@@ -5,6 +5,7 @@ import { stampOf } from '../../shared/painting/stamp.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t, type Phrase } from '../locales/language.ts'
 import { currentTool, takeTool, tools } from '../tools/tools.ts'
+import { commitTyping } from '../ui/typing.ts'
 import { button } from '../ui/view.ts'
 import { shortcutOf, type Command } from './command.ts'
 import { brushCommands, editCommands } from './edit.ts'
@@ -77,11 +78,8 @@ export function bindKeys(editor: Editor): void {
     const typing = (target as Element).matches(
       'textarea, select, input:not([type=checkbox], [type=range], [type=color])',
     )
-    return (
-      !editor.choices.playing &&
-      !document.querySelector('dialog[open]') &&
-      (!typing || (key === 's' && (ctrlKey || metaKey)))
-    )
+    const isSave = key.toLowerCase() === 's' && (ctrlKey || metaKey)
+    return !editor.choices.playing && (isSave || (!typing && !document.querySelector('dialog[open]')))
   }
   for (const key of new Set(commands.flatMap(({ keys = [] }) => keys))) {
     hotkeys([...new Set([key.replace('mod', 'ctrl'), key.replace('mod', 'command')])].join(), (event) => {
@@ -89,7 +87,7 @@ export function bindKeys(editor: Editor): void {
         (one) => one.keys?.includes(key) && isOffered(editor, one) && one.enabled?.(editor) !== false,
       )
       if (command && key !== 'esc') event.preventDefault()
-      command?.run(editor)
+      if (command && commitTyping()) command.run(editor)
     })
   }
   editor.kit.board?.brushes.forEach(({ value }, i) => hotkeys(String(i + 1), () => takeBrush(editor, value)))

@@ -5,6 +5,7 @@ import {
   Copy,
   CopyPlus,
   Dices,
+  Eraser,
   FlipHorizontal2,
   FlipVertical2,
   Magnet,
@@ -18,15 +19,14 @@ import {
   Trash2,
   Undo2,
 } from 'lucide'
-import { eachPainted } from '../../shared/level/cells.ts'
-import { allObjects, extentOf } from '../../shared/level/extent.ts'
-import { cellLayers } from '../../shared/level/layer.ts'
+import { isMissingTiles } from '../../shared/kits/missing-tiles.ts'
+import { extentOf } from '../../shared/level/extent.ts'
 import { grow, intersect } from '../../shared/level/rect.ts'
 import { Area } from '../../shared/painting/area.ts'
 import { turnStamp, turnTile, type Turn } from '../../shared/painting/stamp.ts'
 import type { Editor } from '../editor/editor.ts'
-import { t } from '../locales/language.ts'
-import { mayChange, onCells, stampIn, takeStamp, turnCell } from '../tools/brush.ts'
+import { t, tell } from '../locales/language.ts'
+import { onCells, stampIn, takeStamp, turnCell } from '../tools/brush.ts'
 import {
   addCopies,
   onObjects,
@@ -35,7 +35,10 @@ import {
   updateObjects,
   restack,
 } from '../tools/object-selection.ts'
+import { mayChange } from '../tools/obstacles.ts'
 import { selectCells } from '../tools/selecting.ts'
+import { toast } from '../ui/toast.ts'
+import { clear, eraseMissingTiles } from './all-layers.ts'
 import { copy, erase, paste } from './clipboard.ts'
 import { editing, full, fullEditing, toggle, type Command } from './command.ts'
 
@@ -47,22 +50,17 @@ const forObjects = {
 }
 
 function travel(editor: Editor, way: 'undo' | 'redo'): void {
-  editor.document.history[way]()
+  const [first, ...others] = editor.document.history[way]().map(tell)
   editor.choose({ message: '', highlighted: [] })
+  if (first) toast(others.length ? t('{first} And {count} more.', { first, count: others.length }) : first)
 }
 
-function clear(editor: Editor): void {
-  const { document, level, connection } = editor
-  connection.checkpoint('clear')
-  document.history.step(() => {
-    for (const { id } of allObjects(level)) document.removeObject(id)
-    for (const { id } of cellLayers(level)) {
-      const painted = new Area()
-      eachPainted(level, id, (x, y) => painted.add(x, y))
-      document.paintRuns(id, painted.runs(0))
-    }
-  })
-  editor.say(t('Map cleared.'))
+/** The copies lie one cell down and to the right. */
+function duplicate(editor: Editor): void {
+  const { geometry } = editor
+  const [from, to] = [geometry.origin(0, 0), geometry.origin(1, 1)]
+  const by = geometry.pixelToObject({ x: to.x - from.x, y: to.y - from.y })
+  if (mayChange(editor)) addCopies(editor, selectedObjects(editor), by)
 }
 
 function turn(editor: Editor, how: Turn): void {
@@ -81,7 +79,7 @@ function turn(editor: Editor, how: Turn): void {
 
 function selectAll(editor: Editor): void {
   const { layer, level } = editor
-  if (layer?.type === 'object')
+  if (layer?.type === 'object' && !editor.choosingArea)
     selectObjects(
       editor,
       layer.objects.map(({ id }) => id),
@@ -146,9 +144,7 @@ export const editCommands: Command[] = [
     icon: CopyPlus,
     keys: ['mod+d'],
     ...forObjects,
-    run: (editor) =>
-      mayChange(editor) &&
-      addCopies(editor, selectedObjects(editor), { x: editor.level.tileHeight, y: editor.level.tileHeight }),
+    run: duplicate,
   },
   {
     id: 'raise',
@@ -164,13 +160,26 @@ export const editCommands: Command[] = [
     ...forObjects,
     run: (editor) => mayChange(editor) && restack(editor, editor.choices.layer, 0),
   },
-  { id: 'select-all', name: 'Select all', keys: ['mod+a'], offered: fullEditing, run: selectAll },
+  {
+    id: 'select-all',
+    name: 'Select all',
+    keys: ['mod+a'],
+    offered: (editor) => fullEditing(editor) || editor.choosingArea,
+    run: selectAll,
+  },
   { id: 'deselect', name: 'Select nothing', icon: SquareX, keys: ['esc'], run: deselect },
   {
     id: 'replace',
     name: 'Replace a tile everywhere…',
     offered: (editor) => fullEditing(editor) && onCells(editor),
     run: async (editor) => (await import('../dialogs/replace.ts')).replace(editor),
+  },
+  {
+    id: 'erase-missing',
+    name: 'Erase what has no tile',
+    icon: Eraser,
+    offered: (editor) => editing(editor) && editor.problems.some(isMissingTiles),
+    run: eraseMissingTiles,
   },
   { id: 'clear', name: 'Clear', icon: Trash2, offered: editing, run: clear },
 ]

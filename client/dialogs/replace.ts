@@ -1,13 +1,15 @@
 import { html } from 'lit'
 import { ArrowRight } from 'lucide'
 import { eachPainted } from '../../shared/level/cells.ts'
-import { cellLayers } from '../../shared/level/layer.ts'
+import { cellLayers, type Layer } from '../../shared/level/layer.ts'
 import { flagsOf, withoutFlags } from '../../shared/level/tile-cell.ts'
 import { Area } from '../../shared/painting/area.ts'
+import { changeUnlocked } from '../commands/all-layers.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
 import { tileButton, tileImage } from '../tilesets/tile-image.ts'
 import { stampIn } from '../tools/brush.ts'
+import { stampObstacle } from '../tools/obstacles.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { checkField } from '../ui/fields.ts'
 import { button, icon, when } from '../ui/view.ts'
@@ -16,11 +18,12 @@ const MOST_OFFERED = 400
 
 /** Replaces one of the tiles or values that the layer has with the one in hand. Tiles keep their flips. */
 export function replace(editor: Editor): Promise<unknown> {
-  const { level, document, choices } = editor
+  const { level, document } = editor
+  const { layer } = editor.choices
   const tiles = editor.layer?.type === 'tile'
   const kindOf = (cell: number) => (tiles ? withoutFlags(cell) : cell)
   const used = new Set<number>()
-  eachPainted(level, choices.layer, (_x, _y, cell) => used.add(kindOf(cell)))
+  eachPainted(level, layer, (_x, _y, cell) => used.add(kindOf(cell)))
   const to = stampIn(editor).values[0]!
   let from: number | undefined
   let everyLayer = tiles
@@ -40,20 +43,24 @@ export function replace(editor: Editor): Promise<unknown> {
         ${icon(ArrowRight)}${tiles ? tileImage(editor, to) : String(to | 0)}
       </div>
       ${when(tiles, () => checkField(t('In every layer'), everyLayer, (on) => (everyLayer = on)))}`
-  const run = () =>
-    document.history.step(() => {
-      for (const { id, type } of cellLayers(level)) {
-        if (choices.locked.has(id) || (everyLayer ? type !== 'tile' : id !== choices.layer)) continue
-        const areas = new Map<number, Area>()
-        eachPainted(level, id, (x, y, cell) => {
-          if (kindOf(cell) !== from) return
-          const value = tiles && to ? (to ^ flagsOf(cell)) >>> 0 : to
-          if (!areas.has(value)) areas.set(value, new Area())
-          areas.get(value)!.add(x, y)
-        })
-        for (const [value, area] of areas) document.paintRuns(id, area.runs(value))
-      }
+  function replaceIn({ id }: Layer): void {
+    const areas = new Map<number, Area>()
+    eachPainted(document.level, id, (x, y, cell) => {
+      if (kindOf(cell) !== from) return
+      const value = tiles && to ? (to ^ flagsOf(cell)) >>> 0 : to
+      if (!areas.has(value)) areas.set(value, new Area())
+      areas.get(value)!.add(x, y)
     })
+    for (const [value, area] of areas) document.paintRuns(id, area.runs(value))
+  }
+  function run(): void {
+    const obstacle = tiles && stampObstacle(editor)
+    if (obstacle) return editor.say(obstacle)
+    const layers = cellLayers(document.level).filter(({ id, type }) =>
+      everyLayer ? type === 'tile' : id === layer,
+    )
+    changeUnlocked(editor, layers, '', replaceIn)
+  }
   return openDialog(t('Replace a tile everywhere…'), body, {
     action: { name: t('Replace'), run, disabled: () => from === undefined },
   })

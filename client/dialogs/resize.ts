@@ -1,4 +1,5 @@
 import { html } from 'lit'
+import { resizedBounds } from '../../shared/kits/resize.ts'
 import { extentOf } from '../../shared/level/extent.ts'
 import { limits } from '../../shared/level/limits.ts'
 import type { Editor } from '../editor/editor.ts'
@@ -21,10 +22,23 @@ const ANCHORS = [
 
 export function resize(editor: Editor): Promise<unknown> {
   const { level, kit, document, connection } = editor
-  const from = extentOf(level)
   const range = { min: kit.sides?.least ?? 1, max: kit.sides?.most ?? limits.side }
-  let { width, height } = from
+  let { width, height } = extentOf(level)
   let [anchor, infinite] = [0, !level.bounds]
+  const bounds = () =>
+    resizedBounds(document.level, { width, height }, { x: (anchor % 3) / 2, y: Math.floor(anchor / 3) / 2 })
+  function columnsNote() {
+    const from = extentOf(document.level)
+    const left = from.x - bounds().x
+    const signed = (count: number) => (count > 0 ? `+${count}` : count)
+    return t(
+      'Columns go in pairs on the left, so that each stays high or low: {left} on the left, {right} on the right.',
+      {
+        left: signed(left),
+        right: signed(width - from.width - left),
+      },
+    )
+  }
   const body = () =>
     html`${when(!kit.board, () => checkField(t('Infinite'), infinite, (on) => (infinite = on)))}
     ${when(
@@ -38,15 +52,14 @@ export function resize(editor: Editor): Promise<unknown> {
               ${ANCHORS.map((name, i) => button(t(name), () => (anchor = i), { look: 'bare', pressed: anchor === i }))}
             </div>
           </div>
+          ${when(kit.grid, () => html`<p>${columnsNote()}</p>`)}
           <p class="quiet">
             ${t('Cells outside the new size are kept, and come back if the map grows again.')}
           </p>`,
     )}`
   function run() {
-    const x = from.x + Math.trunc(((from.width - width) * (anchor % 3)) / 2)
-    const y = from.y + Math.trunc(((from.height - height) * Math.floor(anchor / 3)) / 2)
     connection.checkpoint('resize')
-    document.updateMap({ bounds: infinite ? null : { x, y, width, height } })
+    document.updateMap({ bounds: infinite ? null : bounds() })
   }
   return openDialog(t('Resize the map'), body, { action: { name: t('Resize'), run } })
 }

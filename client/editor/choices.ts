@@ -3,7 +3,7 @@ import type { Point } from '../../shared/level/rect.ts'
 import type { Area } from '../../shared/painting/area.ts'
 import { stampOf } from '../../shared/painting/stamp.ts'
 
-/** What one person has chosen, hidden, locked and selected. None of it is part of the level. */
+/** What one person has chosen, hidden and selected. None of it is part of the level. */
 export class Choices {
   tool = 'stamp'
   layer = ''
@@ -26,7 +26,6 @@ export class Choices {
   animate = !matchMedia('(prefers-reduced-motion: reduce)').matches
   /** Layers that this person shows or hides, whatever their `visible` says. */
   shown: ReadonlyMap<string, boolean> = new Map()
-  locked: ReadonlySet<string> = new Set()
   selection: Area | undefined
   objects: ReadonlySet<string> = new Set()
   /** The cell that the inspector shows. */

@@ -4,9 +4,8 @@ import type { LevelDocument } from '../../shared/document/level-document.ts'
 import { Art } from '../../shared/drawing/art.ts'
 import { centreOf } from '../../shared/geometry/geometry.ts'
 import { geometryOf } from '../../shared/geometry/orientations.ts'
-import { checkLevel } from '../../shared/kits/check.ts'
+import { checkedCells, checkLevel } from '../../shared/kits/check.ts'
 import { kitOf } from '../../shared/kits/kits.ts'
-import { storedCells } from '../../shared/level/cells.ts'
 import { allLayers, findLayer, type Layer } from '../../shared/level/layer.ts'
 import { picturesOf, tilesetAt, type Level } from '../../shared/level/level.ts'
 import type { Problem } from '../../shared/level/problem.ts'
@@ -15,10 +14,13 @@ import { tileCell } from '../../shared/level/tile-cell.ts'
 import { stampOf } from '../../shared/painting/stamp.ts'
 import { Signal } from '../../shared/signal.ts'
 import { Camera } from '../canvas/camera.ts'
+import { t } from '../locales/language.ts'
 import { shelved } from '../shelf.ts'
 import { throttled } from '../ui/throttled.ts'
+import { typingChanged } from '../ui/typing.ts'
 import { Choices } from './choices.ts'
 import type { LocalCopy } from './local-copy.ts'
+import { Locks } from './locks.ts'
 import { People } from './people.ts'
 import { graphics, Pictures } from './pictures.ts'
 
@@ -30,6 +32,7 @@ export class Editor {
   readonly document: LevelDocument
   readonly choices = new Choices()
   readonly camera = new Camera()
+  readonly locks: Locks
   readonly people: People
   readonly comments: Comments
   readonly pictures: Pictures
@@ -47,13 +50,16 @@ export class Editor {
     readonly localCopy: LocalCopy,
   ) {
     this.document = connection.document
+    this.locks = new Locks(this.document, () => this.changed.emit())
     this.people = new People(connection.awareness)
     this.comments = new Comments(connection.doc, () => this.changed.emit())
     this.pictures = new Pictures(connection)
     this.art = new Art(graphics, this.pictures.bytes)
     const checkSoon = throttled(120, () => this.check())
-    this.document.onChange(({ meta }) => {
-      if (meta) this.settle()
+    let settled = this.document.level
+    this.document.onChange(({ meta, local }) => {
+      if (meta) this.settle(local ? undefined : settled)
+      settled = this.document.level
       checkSoon()
     })
     let wasOnline = false
@@ -66,6 +72,7 @@ export class Editor {
     }
     connection.onChange(onConnection)
     localCopy.changed.on(() => this.changed.emit())
+    typingChanged.on(() => this.changed.emit())
     this.people.changed.on(() => this.changed.emit())
     const [first] = this.level.tilesets
     if (first)
@@ -107,6 +114,11 @@ export class Editor {
     return this.mayEdit && !this.choices.version && !this.choices.playing
   }
 
+  /** An old version is shown, and dragging on it selects the area to restore. */
+  get choosingArea(): boolean {
+    return this.mayEdit && !!this.choices.version
+  }
+
   /** The built-in rules are checked here as people paint. A room's own rules are run by the server. */
   get problems(): Problem[] {
     const reported = this.connection.status?.problems ?? []
@@ -118,7 +130,9 @@ export class Editor {
   readonly shows = (layer: Layer): boolean => this.choices.shown.get(layer.id) ?? layer.visible
 
   choose(choices: Partial<Choices>): void {
+    const leavesVersion = this.choices.version && 'version' in choices && !choices.version
     Object.assign(this.choices, choices)
+    if (leavesVersion) this.leaveVersion()
     if (choices.version) this.loadArt()
     this.changed.emit()
   }
@@ -139,12 +153,17 @@ export class Editor {
   /** Brings `problems` up to date at once. By itself it follows an edit a moment later. */
   check(): void {
     const { level } = this.document
-    const ranged = allLayers(level).filter((layer) => layer.type === 'value' && layer.range)
-    const cells = storedCells(level.cells, ranged)
     const before = JSON.stringify(this.ownProblems)
-    this.ownProblems = cells > MOST_CHECKED ? undefined : checkLevel(level)
+    this.ownProblems = checkedCells(level) > MOST_CHECKED ? undefined : checkLevel(level)
     if (JSON.stringify(this.ownProblems) !== before) this.choices.highlighted = []
     this.changed.emit()
+  }
+
+  /** The selection was of what to restore. Left in place, it would confine painting, and a board cannot lift it. */
+  private leaveVersion(): void {
+    this.choices.selection = undefined
+    this.people.set({ selection: undefined })
+    this.settle()
   }
 
   private loadArt(): void {
@@ -155,10 +174,12 @@ export class Editor {
     })
   }
 
-  /** Keeps choices pointing at things that exist. */
-  private settle(): void {
+  /** Keeps choices pointing at things that exist. `before` is the map before a teammate changed it. */
+  private settle(before?: Level): void {
     const { choices, level } = this
     const layers = allLayers(level)
+    const deleted = !this.layer && before && findLayer(before, choices.layer)
+    if (deleted) choices.message = t('Layer "{name}" was deleted.', { name: deleted.name })
     if (!this.layer)
       choices.layer =
         (

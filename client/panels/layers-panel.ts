@@ -112,14 +112,9 @@ export class LayersPanel extends EditorView {
     const { editor } = this
     const { choices, document, editable } = editor
     const { id, name, type } = layer
-    const [shows, locked] = [editor.shows(layer), choices.locked.has(id)]
+    const [shows, locked] = [editor.shows(layer), editor.locks.isChosen(id)]
     const show = () => editor.choose({ shown: new Map(choices.shown).set(id, !shows) })
-    const lock = () =>
-      editor.choose({
-        locked: new Set(
-          locked ? [...choices.locked].filter((other) => other !== id) : [...choices.locked, id],
-        ),
-      })
+    const lock = () => editor.locks.toggle(id)
     const rename = async () => {
       const next = editable && (await askText(t('Rename the layer'), t('Name'), name))
       if (next) document.updateLayer(id, { name: next })

@@ -2,6 +2,7 @@ import { html, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import { CircleAlert, CircleCheck, TriangleAlert } from 'lucide'
 import { isValid, type Problem } from '../../shared/level/problem.ts'
+import { commandButton } from '../commands/commands.ts'
 import { EditorView } from '../editor/editor-view.ts'
 import { t, tell } from '../locales/language.ts'
 import { button, icon, when } from '../ui/view.ts'
@@ -21,6 +22,7 @@ export class ProblemsPanel extends EditorView {
       problems.length ? t('Problems ({count})', { count: problems.length }) : t('Problems'),
       html`<div class="list" aria-live="polite">
         ${when(isValid(problems), () => html`<p class="row valid">${icon(CircleCheck)}${t('The map is valid.')}</p>`)}${problems.map(row)}
+        ${commandButton(this.editor, 'erase-missing', '')}
       </div>`,
     )
   }

@@ -4,7 +4,7 @@ import { keyed } from 'lit/directives/keyed.js'
 import { EditorView } from '../editor/editor-view.ts'
 import { t } from '../locales/language.ts'
 import { onObjects, selectedObjects } from '../tools/object-selection.ts'
-import { button } from '../ui/view.ts'
+import { button, when } from '../ui/view.ts'
 import { cellForm, layerForm, mapForm, objectsForm } from './property-forms.ts'
 import { section } from './section.ts'
 
@@ -17,12 +17,17 @@ export class PropertiesPanel extends EditorView {
     const { editor, tab } = this
     const { layer, choices } = editor
     const objects = onObjects(editor) ? selectedObjects(editor) : []
-    const form = (key: unknown, content: unknown) =>
-      keyed(key, html`<fieldset class="form" ?disabled=${!editor.editable}>${content}</fieldset>`)
+    const isLocked = editor.locks.holds(choices.layer)
+    const form = (key: unknown, content: unknown, locked = false) =>
+      keyed(
+        key,
+        html`${when(locked, () => html`<p class="quiet">${t('This layer is locked.')}</p>`)}
+          <fieldset class="form" ?disabled=${!editor.editable || locked}>${content}</fieldset>`,
+      )
     if (objects.length)
       return section(
         objects.length > 1 ? t('Objects ({count})', { count: objects.length }) : t('Object'),
-        form(choices.objects, objectsForm(editor, objects)),
+        form(choices.objects, objectsForm(editor, objects), isLocked),
       )
     const tabs = (['Layer', 'Map', 'Cell'] as const).map((name) =>
       button(t(name), () => (this.tab = name), { pressed: tab === name }),
@@ -31,7 +36,7 @@ export class PropertiesPanel extends EditorView {
       tab === 'Cell'
         ? form(choices.inspected, cellForm(editor))
         : tab === 'Layer' && layer
-          ? form(layer.id, layerForm(editor, layer))
+          ? form(layer.id, layerForm(editor, layer), isLocked)
           : form('', mapForm(editor))
     return section(
       t('Properties'),

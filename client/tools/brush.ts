@@ -1,5 +1,4 @@
 import type { CellEdit, Run } from '../../shared/level/cells.ts'
-import { allLayers, findLayer } from '../../shared/level/layer.ts'
 import { tilesetAt } from '../../shared/level/level.ts'
 import { grow, intersect, type Point, type Rect } from '../../shared/level/rect.ts'
 import { slotOf, tileIdOf } from '../../shared/level/tile-cell.ts'
@@ -35,7 +34,7 @@ export function terrainIn({
   const tileset =
     terrain && layer?.type === 'tile' && geometry.square ? tilesetAt(level, terrain.slot) : undefined
   const set = tileset?.wangSets.find(({ id }) => id === terrain!.set)
-  return tileset && set && { tileset, set, terrain: terrain!.terrain }
+  return tileset && set?.terrains[terrain!.terrain - 1] && { tileset, set, terrain: terrain!.terrain }
 }
 
 /** Tiles turn with a stamp. Values and a board's codes do not. */
@@ -43,17 +42,6 @@ export const turnCell = ({ layer, kit, geometry }: Editor, turn: Turn) =>
   layer?.type === 'value' || kit.board
     ? (cell: number) => cell
     : (cell: number) => turnTile(cell, turn, geometry)
-
-/** Says why not, if the current layer is locked or hidden. */
-export function mayChange(editor: Editor): boolean {
-  const { level, choices } = editor
-  const holders = allLayers(level).filter((layer) => findLayer({ layers: [layer] }, choices.layer))
-  const reason = holders.some(({ id }) => choices.locked.has(id))
-    ? t('This layer is locked.')
-    : !holders.every(editor.shows) && t('This layer is hidden.')
-  if (reason) editor.say(reason)
-  return editor.editable && !reason
-}
 
 export function limitFor({ level, geometry, camera }: Editor, from: Point): Rect {
   const near = grow({ ...from, width: 1, height: 1 }, FILL_REACH)

@@ -8,10 +8,14 @@ import type { Paper } from '../canvas/paper.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
 import { drawSelection } from './object-editing.ts'
-import { onObjects, selectObjects, snapped } from './object-selection.ts'
+import { onObjects, selectObjects } from './object-selection.ts'
+import { centredOn, placedAt, snapped } from './snapping.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
 
-type Make = (editor: Editor, at: Point) => LevelObject | undefined
+/** In screen pixels. */
+const CLICK_REACH = 3
+
+type Make = (editor: Editor) => LevelObject | undefined
 
 const placeOf = (editor: Editor, pointer: Pointer): Point =>
   editor.geometry.pixelToObject(snapped(editor, pointer.pixel, pointer))
@@ -39,21 +43,31 @@ function preview({ context, editor: { level, art }, unit }: Paper, object: Level
   else drawShape(context, object, shape, OBJECT_COLOUR, 1 / unit)
 }
 
-/** A click without a drag makes one the size of a cell. */
+/** The size of a cell, in the space that objects are placed in. */
+const cellSize = ({ level: { orientation, tileWidth, tileHeight } }: Editor) => ({
+  width: orientation === 'isometric' ? tileHeight : tileWidth,
+  height: tileHeight,
+})
+
+/** A click without a drag makes one the size of a cell, round the pointer. */
 const dragged =
   (shape: 'rectangle' | 'ellipse') =>
   (editor: Editor, first: Pointer): Gesture => {
-    const from = placeOf(editor, first)
-    const { tileWidth, tileHeight } = editor.level
-    let box = boxAround([from])
+    const cell = makeObject({ shape, ...cellSize(editor) })
+    const onCell = { ...cell, ...centredOn(editor, cell, first.pixel, first) }
+    let object = onCell
     return {
-      move: (pointer) => void (box = boxAround([from, placeOf(editor, pointer)])),
-      draw: (paper) => preview(paper, makeObject({ shape, ...box })),
-      end: () =>
-        add(
-          editor,
-          makeObject({ shape, ...box, width: box.width || tileWidth, height: box.height || tileHeight }),
-        ),
+      move(pointer) {
+        const box = boxAround([placeOf(editor, first), placeOf(editor, pointer)])
+        const isClick = distance(first.pixel, pointer.pixel) * editor.camera.zoom <= CLICK_REACH
+        object = {
+          ...onCell,
+          ...(!isClick && box.width > 0 && { x: box.x, width: box.width }),
+          ...(!isClick && box.height > 0 && { y: box.y, height: box.height }),
+        }
+      },
+      draw: (paper) => preview(paper, object),
+      end: () => add(editor, object),
     }
   }
 
@@ -68,40 +82,43 @@ const clicked =
       y: placeOf(editor, pointer).y - from.y,
     })
     let next = points[0]!
-    editor.say(t('Click to add points. Click the first or last point to finish.'))
     return {
+      hint: t('Click to add points. Click the first or last point to finish.'),
       move: (pointer) => void (next = local(pointer)),
       draw: (paper) => preview(paper, makeObject({ shape, ...from, points: [...points, next] })),
       end() {
         const near = (at: Point) => distance(at, next) * editor.camera.zoom < 8
         if (!near(points[0]!) && !near(points.at(-1)!)) points.push(next)
-        else if (points.length > (shape === 'polygon' ? 2 : 1)) {
-          editor.say('')
+        else if (points.length > (shape === 'polygon' ? 2 : 1))
           return add(editor, makeObject({ shape, ...from, points }))
-        }
         return 'more'
       },
     }
   }
 
-const placed = (make: Make): Pick<Tool, 'start' | 'hover'> => ({
-  start: (editor) => ({ end: (pointer) => add(editor, make(editor, placeOf(editor, pointer))) }),
-  hover(paper, pointer) {
-    drawSelection(paper, false)
-    if (pointer) preview(paper, make(paper.editor, placeOf(paper.editor, pointer)))
-  },
-})
+function placed(make: Make): Pick<Tool, 'start' | 'hover'> {
+  const under = (editor: Editor, pointer: Pointer) => {
+    const object = make(editor)
+    return object && { ...object, ...placedAt(editor, object, pointer.pixel, pointer) }
+  }
+  return {
+    start: (editor) => ({ end: (pointer) => add(editor, under(editor, pointer)) }),
+    hover(paper, pointer) {
+      drawSelection(paper, false)
+      if (pointer) preview(paper, under(paper.editor, pointer))
+    },
+  }
+}
 
-const tile: Make = ({ level, choices }, at) => {
-  const object = makeObject({ shape: 'tile', tile: choices.stamp.values.find(Boolean), ...at })
+const tile: Make = ({ level, choices }) => {
+  const object = makeObject({ shape: 'tile', tile: choices.stamp.values.find(Boolean) })
   const { width, height } = localBox(level, object)
   return width ? { ...object, width, height } : undefined
 }
 
-const text: Make = (_editor, at) =>
+const text: Make = () =>
   makeObject({
     shape: 'text',
-    ...at,
     width: 96,
     height: 20,
     text: { text: t('Text'), colour: '#ffffff', wrap: true },
@@ -115,11 +132,11 @@ const tools: Omit<Tool, 'suits'>[] = [
     name: 'Add a point',
     icon: MapPin,
     key: 'i',
-    ...placed((_editor, at) => makeObject({ shape: 'point', ...at })),
+    ...placed(() => makeObject({ shape: 'point' })),
   },
   { id: 'add-polygon', name: 'Add a polygon', icon: Pentagon, key: 'p', start: clicked('polygon') },
   { id: 'add-polyline', name: 'Add a polyline', icon: Spline, key: 'l', start: clicked('polyline') },
-  { id: 'add-tile', name: 'Add a tile', icon: Image, key: 't', ...placed(tile) },
+  { id: 'add-tile', name: 'Add a tile', icon: Image, key: 't', usesStamp: true, ...placed(tile) },
   { id: 'add-text', name: 'Add text', icon: Type, key: 'e', ...placed(text) },
 ]
 

@@ -13,7 +13,8 @@ import type { LevelObject } from '../../shared/level/object.ts'
 import { boxAround, cornersOf, grow, type Point, distance, union } from '../../shared/level/rect.ts'
 import { ACCENT, type Paper } from '../canvas/paper.ts'
 import type { Editor } from '../editor/editor.ts'
-import { onObjects, selectedObjects, selectObjects, snapped, updateObjects } from './object-selection.ts'
+import { dragEditor, onObjects, selectedObjects, selectObjects } from './object-selection.ts'
+import { draggedBy, snapped } from './snapping.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
 
 /** In screen pixels. */
@@ -35,6 +36,7 @@ function turnHandle(editor: Editor, objects: LevelObject[]): Handle {
   const { level, geometry, camera } = editor
   const box = boxAround(objects.flatMap((object) => shapeOf(level, object).outline))
   const centre = { x: box.x + box.width / 2, y: box.y + box.height / 2 }
+  const change = dragEditor(editor, objects)
   return {
     at: { x: centre.x, y: box.y - TURN_HANDLE / camera.zoom },
     round: true,
@@ -50,14 +52,15 @@ function turnHandle(editor: Editor, objects: LevelObject[]): Handle {
           rotation: (object.rotation + angle + 360) % 360,
         }
       }
-      updateObjects(editor, turned, objects)
+      change(turned)
     },
   }
 }
 
 /** The opposite corner stays where it is. */
 function cornerHandles(editor: Editor, object: LevelObject): Handle[] {
-  const { level, geometry, document } = editor
+  const { level, geometry } = editor
+  const change = dragEditor(editor, [object])
   const corners = cornersOf(localBox(level, object))
   return corners.map((corner, i) => ({
     at: localToPixel(level, object, corner),
@@ -69,23 +72,22 @@ function cornerHandles(editor: Editor, object: LevelObject): Handle[] {
       const { x: width, y: height } = tidy({ x: Math.max(1, box.width), y: Math.max(1, box.height) })
       const resized = localBox(level, { ...object, width, height })
       const origin = localToPixel(level, object, { x: box.x - resized.x, y: box.y - resized.y })
-      document.updateObject(object.id, { ...tidy(geometry.pixelToObject(origin)), width, height })
+      change(() => ({ ...tidy(geometry.pixelToObject(origin)), width, height }))
     },
   }))
 }
 
-const vertexHandles = (editor: Editor, object: LevelObject, points: Point[]): Handle[] =>
-  points.map((vertex, i) => ({
+function vertexHandles(editor: Editor, object: LevelObject, points: Point[]): Handle[] {
+  const change = dragEditor(editor, [object])
+  return points.map((vertex, i) => ({
     at: localToPixel(editor.level, object, vertex),
     round: true,
-    drag: (pointer) =>
-      editor.document.updateObject(object.id, {
-        points: points.with(
-          i,
-          tidy(pixelToLocal(editor.level, object, snapped(editor, pointer.pixel, pointer))),
-        ),
-      }),
+    drag(pointer) {
+      const to = tidy(pixelToLocal(editor.level, object, snapped(editor, pointer.pixel, pointer)))
+      change(() => ({ points: points.with(i, to) }))
+    },
   }))
+}
 
 function handlesOf(editor: Editor, objects = selectedObjects(editor)): Handle[] {
   const [only, other] = objects
@@ -147,7 +149,7 @@ function band(editor: Editor, first: Pointer): Gesture {
 
 /** Dragging moves the selection. A click on what is selected already picks the next object below it. */
 function press(editor: Editor, first: Pointer, under: LevelObject[]): Gesture {
-  const { geometry, camera, choices } = editor
+  const { camera, choices } = editor
   const held = under.find(({ id }) => choices.objects.has(id))
   const grabbed = held ?? under[0]!
   if (first.shift)
@@ -157,17 +159,14 @@ function press(editor: Editor, first: Pointer, under: LevelObject[]): Gesture {
     )
   else if (!held) selectObjects(editor, [grabbed.id])
   const objects = selectedObjects(editor)
-  const origin = geometry.objectToPixel(grabbed)
+  const change = dragEditor(editor, objects)
   let moved = false
   return {
     move(pointer) {
       if (!(moved ||= distance(pointer.pixel, first.pixel) * camera.zoom > 3)) return
-      const wanted = {
-        x: origin.x + pointer.pixel.x - first.pixel.x,
-        y: origin.y + pointer.pixel.y - first.pixel.y,
-      }
-      const to = geometry.pixelToObject(snapped(editor, wanted, pointer))
-      updateObjects(editor, ({ x, y }) => tidy({ x: x + to.x - grabbed.x, y: y + to.y - grabbed.y }), objects)
+      const by = { x: pointer.pixel.x - first.pixel.x, y: pointer.pixel.y - first.pixel.y }
+      const to = draggedBy(editor, grabbed, by, pointer)
+      change(({ x, y }) => tidy({ x: x + to.x - grabbed.x, y: y + to.y - grabbed.y }))
     },
     end() {
       if (!moved && held && !first.shift)
@@ -199,7 +198,7 @@ export const pickTool: Tool = {
   double(editor, { pixel }) {
     const [object, other] = selectedObjects(editor)
     if (!object?.points || other) return
-    const { points, id, shape } = object
+    const { points, shape } = object
     const { outline } = shapeOf(editor.level, object)
     const reach = REACH / editor.camera.zoom
     const vertex = outline.findIndex((at) => distance(at, pixel) <= reach)
@@ -207,9 +206,9 @@ export const pickTool: Tool = {
       (at, i) => (i > 0 || shape === 'polygon') && distanceToSegment(pixel, at, outline.at(i - 1)!) <= reach,
     )
     if (vertex >= 0 && points.length > (shape === 'polygon' ? 3 : 2))
-      editor.document.updateObject(id, { points: points.toSpliced(vertex, 1) })
+      editor.document.edit(object, { points: points.toSpliced(vertex, 1) })
     else if (vertex < 0 && edge >= 0)
-      editor.document.updateObject(id, {
+      editor.document.edit(object, {
         points: points.toSpliced(edge, 0, tidy(pixelToLocal(editor.level, object, pixel))),
       })
   },

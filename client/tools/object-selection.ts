@@ -1,9 +1,9 @@
 import { randomId } from '../../shared/level/id.ts'
 import type { Level } from '../../shared/level/level.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
-import { type Point, distance } from '../../shared/level/rect.ts'
+import type { Point } from '../../shared/level/rect.ts'
+import { relinked } from '../../shared/records/references.ts'
 import type { Editor } from '../editor/editor.ts'
-import type { Pointer } from './tool.ts'
 
 export const onObjects = ({ layer }: Editor): boolean => layer?.type === 'object'
 
@@ -23,15 +23,26 @@ export function selectObjects(editor: Editor, ids: Iterable<string>): void {
   editor.people.set({ objects: [...objects].slice(0, 64) })
 }
 
-export function updateObjects(
-  editor: Editor,
-  fields: (object: LevelObject) => Partial<LevelObject>,
-  objects = selectedObjects(editor),
-): void {
-  editor.document.history.step(() =>
-    objects.forEach((object) => editor.document.updateObject(object.id, fields(object))),
-  )
+type Change = (fields: (object: LevelObject) => Partial<LevelObject>) => void
+
+/**
+ * Changes objects again and again during a drag. `fields` is given each object as the drag found it, and only what
+ * differs from the last time is written, so what teammates change meanwhile stays.
+ */
+export function dragEditor({ document }: Editor, objects: readonly LevelObject[]): Change {
+  const seen = [...objects]
+  return (fields) =>
+    document.history.step(() =>
+      objects.forEach((object, i) => {
+        const changed = fields(object)
+        document.edit(seen[i]!, changed)
+        seen[i] = { ...object, ...changed }
+      }),
+    )
 }
+
+export const updateObjects = (editor: Editor, fields: Parameters<Change>[0]): void =>
+  dragEditor(editor, selectedObjects(editor))(fields)
 
 /** Moves the selection to a place in a layer, by default its top. It keeps its own order. */
 export function restack({ document, choices, layer: from }: Editor, layer: string, index?: number): void {
@@ -43,11 +54,12 @@ export function restack({ document, choices, layer: from }: Editor, layer: strin
   )
 }
 
-/** Adds copies to the current layer, moved by some amount, and selects them. */
+/** Adds copies to the current layer, moved by some amount, and selects them. Links among them join the copies. */
 export function addCopies(editor: Editor, objects: readonly LevelObject[], by: Point): void {
+  const ids = new Map(objects.map(({ id }) => [id, randomId()]))
   const copies = objects.map((object) => ({
-    ...object,
-    id: randomId(),
+    ...relinked(object, ids),
+    id: ids.get(object.id)!,
     x: object.x + by.x,
     y: object.y + by.y,
   }))
@@ -58,13 +70,4 @@ export function addCopies(editor: Editor, objects: readonly LevelObject[], by: P
     editor,
     copies.map(({ id }) => id),
   )
-}
-
-/** A map pixel, moved to the nearest corner of a cell when snapping is on. Ctrl turns snapping round. */
-export function snapped({ geometry, choices }: Editor, pixel: Point, { ctrl }: Pick<Pointer, 'ctrl'>): Point {
-  if (choices.snap === ctrl) return { x: Math.round(pixel.x), y: Math.round(pixel.y) }
-  const cell = geometry.cellAt(pixel.x, pixel.y)
-  const origin = geometry.origin(cell.x, cell.y)
-  const corners = geometry.outline.map(({ x, y }) => ({ x: origin.x + x, y: origin.y + y }))
-  return corners.reduce((best, corner) => (distance(corner, pixel) < distance(best, pixel) ? corner : best))
 }

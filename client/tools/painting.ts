@@ -62,6 +62,7 @@ const stamp: Tool = {
   name: 'Brush',
   icon: Brush,
   key: 'b',
+  usesStamp: true,
   suits: onCells,
   options: STAMP_OPTIONS,
   hover: showStamp,
@@ -104,6 +105,7 @@ const fill: Tool = {
   name: 'Fill',
   icon: PaintBucket,
   key: 'f',
+  usesStamp: true,
   keptOnPick: true,
   suits: onCells,
   options: STAMP_OPTIONS,
@@ -138,6 +140,7 @@ const shape = (
 ): Tool => ({
   suits: onCells,
   ...about,
+  usesStamp: true,
   keptOnPick: true,
   options: [...(fills ? ['filled'] : []), ...STAMP_OPTIONS],
   hover: outlineCell,

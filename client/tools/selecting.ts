@@ -1,4 +1,5 @@
 import { Grid2x2Check, SquareDashed, WandSparkles } from 'lucide'
+import type { Geometry } from '../../shared/geometry/geometry.ts'
 import { cellAt } from '../../shared/level/cells.ts'
 import { between, intersect, samePoint, type Point } from '../../shared/level/rect.ts'
 import { Area } from '../../shared/painting/area.ts'
@@ -6,7 +7,8 @@ import { flood, sameValue } from '../../shared/painting/fill.ts'
 import { capture, place } from '../../shared/painting/stamp.ts'
 import { ACCENT } from '../canvas/paper.ts'
 import type { Editor } from '../editor/editor.ts'
-import { limitFor, mayChange, onFreeCells } from './brush.ts'
+import { limitFor, onFreeCells } from './brush.ts'
+import { mayChange } from './obstacles.ts'
 import { farCorner } from './painting.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
 
@@ -28,30 +30,34 @@ function combine(editor: Editor, area: Area, { shift, ctrl }: Pointer): void {
   selectCells(editor, shift ? before.plus(area) : ctrl ? before.minus(area) : area)
 }
 
-/** Dragging the selection moves its cells. With Alt it copies them. */
+/** The area with its cell `from` on `to`. On a staggered grid the cells of one row do not all move alike. */
+function shifted(area: Area, geometry: Geometry, from: Point, to: Point): Area {
+  function* pieces() {
+    for (const piece of geometry.square ? area.spans() : area.cells())
+      yield { ...piece, ...geometry.shift(piece, from, to) }
+  }
+  return Area.of(pieces())
+}
+
+/** Dragging the selection moves its cells, and with Alt copies them. What goes past the edge can be moved back. */
 function carry(editor: Editor, selection: Area, first: Pointer): Gesture {
-  const { document, geometry, choices, level } = editor
-  const lifted = capture(level.cells, choices.layer, selection)!
+  const { document, geometry, level } = editor
+  const { layer } = editor.choices
+  const lift = () => capture(level.cells, layer, selection)!
+  const shown = lift()
   let to = first.cell
-  const edits = () => place(lifted, geometry, to, first.cell)
   return {
     move: ({ cell }) => void (to = cell),
-    draw: (paper) => paper.ghost(edits()),
+    draw: (paper) => paper.ghost(place(shown, geometry, to, first.cell)),
     end({ alt }) {
       if (samePoint(to, first.cell) || !mayChange(editor)) return
+      // Lifted again, with whatever teammates painted there during the drag.
+      const lifted = lift()
       document.history.step(() => {
-        if (!alt) document.paintRuns(choices.layer, selection.runs(0))
-        document.paint(choices.layer, edits())
+        if (!alt) document.paintUnclipped(layer, selection.runs(0))
+        document.paintUnclipped(layer, place(lifted, geometry, to, first.cell))
       })
-      selectCells(
-        editor,
-        Area.of(
-          Array.from(selection.spans(), ({ length, ...start }) => ({
-            ...geometry.shift(start, first.cell, to),
-            length,
-          })),
-        ),
-      )
+      selectCells(editor, shifted(selection, geometry, first.cell, to))
     },
   }
 }
@@ -81,6 +87,17 @@ function dragRectangle(editor: Editor, first: Pointer): Gesture {
     draw: (paper) => paper.area(area(), `${ACCENT}50`),
     end: () => combine(editor, area(), first),
   }
+}
+
+/** The only tool while an old version is shown, on every kind of map and layer. */
+export const areaTool: Tool = {
+  id: 'area',
+  name: 'Select',
+  icon: SquareDashed,
+  key: 'r',
+  looksOnly: true,
+  suits: ({ choosingArea }) => choosingArea,
+  start: dragRectangle,
 }
 
 export const selectingTools: Tool[] = [

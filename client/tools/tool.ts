@@ -13,8 +13,13 @@ export interface Pointer {
   ctrl: boolean
 }
 
-/** From a press to its release. All that it changes is one undo step, and Escape takes it back. */
+/**
+ * From a press to its release. All that it changes is one undo step, and Escape takes it back. If the layer or the
+ * tool changes first, it stops where it is and `end` is not called.
+ */
 export interface Gesture {
+  /** Shown in the status line while it lasts. */
+  hint?: string
   move?(pointer: Pointer): void
   /** `more` keeps the gesture going until the next release. */
   end?(pointer: Pointer): 'more' | void
@@ -32,6 +37,8 @@ export interface Tool {
   options?: string[]
   /** It changes nothing, so it works on a locked layer. */
   looksOnly?: boolean
+  /** It puts down the tiles or the terrain in hand, so the map must have them. */
+  usesStamp?: boolean
   pans?: boolean
   /** It stays in hand when another tile, value or terrain is chosen. */
   keptOnPick?: boolean

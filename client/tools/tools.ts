@@ -1,9 +1,10 @@
 import { Hand, MessageCirclePlus } from 'lucide'
 import type { Editor } from '../editor/editor.ts'
+import { terrainIn } from './brush.ts'
 import { addingTools } from './object-adding.ts'
 import { pickTool } from './object-editing.ts'
 import { paintingTools } from './painting.ts'
-import { selectingTools } from './selecting.ts'
+import { areaTool, selectingTools } from './selecting.ts'
 import type { Tool } from './tool.ts'
 
 const hand: Tool = {
@@ -38,6 +39,7 @@ export const tools: readonly Tool[] = [
 
 /** The chosen tool if it suits the current layer, and otherwise the first that does. */
 export function currentTool(editor: Editor): Tool {
+  if (areaTool.suits(editor)) return areaTool
   const suiting = tools.filter((tool) => tool.suits(editor))
   return suiting.find(({ id }) => id === editor.choices.tool) ?? suiting[0]!
 }
@@ -56,6 +58,7 @@ export function takeTool(editor: Editor, { id }: Tool): void {
       ? Math.min(2, tileset.wangSets[0]!.terrains.length)
       : 1,
   }
-  const terrain = id === 'terrain' ? (choices.terrain ?? first) : id === 'stamp' ? undefined : choices.terrain
+  const inHand = terrainIn(editor) && choices.terrain
+  const terrain = id === 'terrain' ? (inHand ?? first) : id === 'stamp' ? undefined : choices.terrain
   editor.choose({ tool: id, terrain, slot: terrain?.slot ?? choices.slot })
 }

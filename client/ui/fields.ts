@@ -1,19 +1,23 @@
 import { html, nothing, type TemplateResult } from 'lit'
+import { keyed } from 'lit/directives/keyed.js'
 import { X } from 'lucide'
 import { t } from '../locales/language.ts'
 import { openDialog } from './dialog.ts'
+import { noteTyping, unlessTyping } from './typing.ts'
 import { iconButton, when } from './view.ts'
 
 export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value
 
+/** The control is made anew with its label, so what is being typed for one thing never goes to another. */
 export const field = (label: string, control: TemplateResult) =>
-  html`<label class="field"><span>${label}</span>${control}</label>`
+  html`<label class="field"><span>${label}</span>${keyed(label, control)}</label>`
 
 export const textField = (label: string, value: string, change: (value: string) => void, required = false) =>
   field(
     label,
     html`<input
-      .value=${value}
+      .value=${unlessTyping(value)}
+      @input=${noteTyping}
       ?required=${required}
       maxlength="200"
       @change=${(event: Event) => change(valueOf(event))}
@@ -23,7 +27,12 @@ export const textField = (label: string, value: string, change: (value: string) 
 export const textArea = (label: string, value: string, change: (value: string) => void) =>
   field(
     label,
-    html`<textarea rows="1" .value=${value} @change=${(event: Event) => change(valueOf(event))}></textarea>`,
+    html`<textarea
+      rows="1"
+      .value=${unlessTyping(value)}
+      @input=${noteTyping}
+      @change=${(event: Event) => change(valueOf(event))}
+    ></textarea>`,
   )
 
 interface Range {
@@ -54,9 +63,9 @@ export function numberField(
       min=${min ?? nothing}
       max=${max ?? nothing}
       step=${step}
-      .value=${shown}
+      .value=${unlessTyping(shown)}
       @change=${commit}
-      @input=${live ? commit : nothing}
+      @input=${live ? commit : noteTyping}
     />`,
   )
 }
@@ -114,6 +123,7 @@ export const colourAndName = (
       class="grow"
       aria-label=${label}
       .value=${name}
+      @input=${noteTyping}
       @change=${(event: Event) => change({ name: valueOf(event) })}
     />`
 

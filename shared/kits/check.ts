@@ -1,10 +1,12 @@
-import { eachPainted } from '../level/cells.ts'
+import { eachPainted, storedCells } from '../level/cells.ts'
 import { allLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import type { Problem } from '../level/problem.ts'
 import type { Point } from '../level/rect.ts'
 import { messages } from '../messages/message.ts'
 import { kitOf } from './kits.ts'
+import { missingTiles } from './missing-tiles.ts'
+import { passedLimits } from './passed-limits.ts'
 
 /** Enough to find the fault, and few enough to send to everyone. */
 export const MOST_PROBLEM_CELLS = 500
@@ -31,9 +33,20 @@ function outOfRange(level: Level): Problem[] {
   })
 }
 
-/** The built-in rules: the kit's, then the ranges of the value layers. */
-export const checkLevel = (level: Level): Problem[] =>
-  [...kitOf(level).check(level), ...outOfRange(level)].map((problem) => ({
+/** How many cells `checkLevel` reads. */
+export const checkedCells = (level: Level): number =>
+  storedCells(
+    level.cells,
+    allLayers(level).filter((layer) => layer.type === 'tile' || (layer.type === 'value' && layer.range)),
+  )
+
+/** The built-in rules: the limits, the kit's own, the ranges of value layers, and that every tile exists. */
+export function checkLevel(level: Level): Problem[] {
+  const kit = kitOf(level)
+  // A board's cells are codes, which its kit checks.
+  const tiles = kit.board ? [] : missingTiles(level, MOST_PROBLEM_CELLS)
+  return [...passedLimits(level), ...kit.check(level), ...outOfRange(level), ...tiles].map((problem) => ({
     ...problem,
     cells: problem.cells.slice(0, MOST_PROBLEM_CELLS),
   }))
+}

@@ -1,6 +1,6 @@
 import type { Bundle, Platform } from '../formats/format.ts'
 import type { CellEdit } from '../level/cells.ts'
-import type { Level } from '../level/level.ts'
+import type { Level, MapFields } from '../level/level.ts'
 import type { Problem } from '../level/problem.ts'
 import type { Point } from '../level/rect.ts'
 import type { Message, Text, Language } from '../messages/message.ts'
@@ -35,6 +35,10 @@ export interface Kit {
   board?: Board
   /** The sides that the map may be resized to. Without it, a board has a fixed size. */
   sides?: { least: number; most: number }
+  /** The grid that the game assumes, counted from the map's first cell. Its files cannot say another. */
+  grid?: Pick<MapFields, 'orientation' | 'staggerAxis' | 'staggerIndex'>
+  /** The game knows objects and their vertices by cell, so snapping puts them on centres and never on corners. */
+  objectsOnCells?: boolean
   templates: readonly Template[]
   check(level: Level): Problem[]
 }

@@ -1,5 +1,8 @@
 import { INT32 } from '../../level/properties.ts'
 
+/** Flat-topped hexagons, with odd columns lower. */
+export const GRID = { orientation: 'hexagonal', staggerAxis: 'x', staggerIndex: 'odd' } as const
+
 /** A cell's fields in file order. `regionId` takes four bytes, and each of the others one. */
 export const FIELDS = [
   'blockType',

@@ -1,10 +1,10 @@
 import { BORDERS } from '../../drawing/cell-layer.ts'
 import { CellGrid } from '../../level/cells.ts'
-import { makeLayer } from '../../level/layer.ts'
+import { makeLayer, type ValueLayer } from '../../level/layer.ts'
 import { makeLevel, type Level } from '../../level/level.ts'
 import { namer } from '../../messages/message.ts'
 import type { MakeLevel } from '../kit.ts'
-import { FIELDS, rangeOf, type Field } from './fields.ts'
+import { FIELDS, GRID, rangeOf, type Field } from './fields.ts'
 
 /** The file gives its values no names. These are a start, and can be changed in each map. */
 const legends: Partial<Record<Field, [en: string, zh: string, colour: string][]>> = {
@@ -34,6 +34,12 @@ const legends: Partial<Record<Field, [en: string, zh: string, colour: string][]>
   ],
 }
 
+export function startingLegend(field: Field, language?: string): ValueLayer['legend'] {
+  const named = namer(language)
+  if (field === 'regionId') return [{ value: -1, name: named('None', '无'), colour: '#00000000' }]
+  return (legends[field] ?? []).map(([en, zh, colour], value) => ({ value, name: named(en, zh), colour }))
+}
+
 export interface StrategyMap {
   name: string
   width: number
@@ -55,15 +61,12 @@ export function strategyLevel({
   language,
   values,
 }: StrategyMap): Level {
-  const named = namer(language)
   const cells = new CellGrid()
   const bounds = { x: 0, y: 0, width, height }
   const level = makeLevel({
     name,
     kit: 'strategy',
-    orientation: 'hexagonal',
-    staggerAxis: 'x',
-    staggerIndex: 'odd',
+    ...GRID,
     tileWidth: 32,
     tileHeight: 28,
     hexSide: 16,
@@ -79,9 +82,7 @@ export function strategyLevel({
         visible: field === 'blockType' || field === 'regionId',
         opacity: field === 'blockType' || field === 'regionId' ? 1 : 0.65,
         range: rangeOf(field),
-        legend:
-          legends[field]?.map(([en, zh, colour], value) => ({ value, name: named(en, zh), colour })) ??
-          (field === 'regionId' ? [{ value: -1, name: named('None', '无'), colour: '#00000000' }] : []),
+        legend: startingLegend(field, language),
         properties: field === 'regionId' ? [{ name: BORDERS, type: 'bool', value: true }] : [],
       }),
     ),
