@@ -51,7 +51,7 @@ export interface RestoredObjects {
   /** The version's objects in the scope, with the layers that they are in. */
   restored: Placed[]
   /** What an object layer holds afterwards. */
-  objectsOf(layer: string): LevelObject[]
+  objectsOf: (layer: string) => LevelObject[]
 }
 
 /** An object that was in the scope then, or is now, becomes as it was. One that is newer than the version goes. */

@@ -69,7 +69,7 @@ function town() {
     document,
     version,
     /** Returns the codes of its notes. */
-    restore(scope, locked: string[] = []) {
+    restore: (scope, locked: string[] = []) => {
       const { level, notes } = restorePart(document.level, version, scope, new Set(locked))
       document.become(level)
       return notes.map(({ code }) => code)
@@ -77,7 +77,7 @@ function town() {
     cell: (layer, x, y) => cellAt(document.level.cells, layer, x, y),
     layers: () => allLayers(document.level).map(({ id }) => id),
     objects: () => allObjects(document.level).map(({ id }) => id),
-    differences() {
+    differences: () => {
       const { cells: changedCells, parts } = difference(document.level, version)
       return changedCells + parts
     },
