@@ -11,3 +11,4 @@ export {
 } from './export.ts'
 export { snapshot, version, versionDocument } from './snapshot.ts'
 export { namedPictures } from './named-pictures.ts'
+export { sentVersion } from './sent-version.ts'

@@ -10,6 +10,26 @@ const things = {
   group: { en: 'layer groups', zh: '图层组' },
   objects: { en: 'objects with no tile, in layers', zh: '以下图层中没有图块的对象' },
   shapes: { en: 'the shapes of objects', zh: '对象的形状' },
+  outside: { en: 'objects outside the map', zh: '地图之外的对象' },
+  extents: {
+    en: 'all but the middle cell of objects that cover several',
+    zh: '跨多个格子的对象中，中心格以外的部分',
+  },
+  vertices: {
+    en: 'where vertices lie within their cells (the cells are kept), in objects',
+    zh: '以下对象的顶点在格子内的位置（所在格子已保留）',
+  },
+  objectTiles: { en: 'the tiles of objects', zh: '对象的图块' },
+  references: {
+    en: 'links to objects that are not in the export (0 is written), in',
+    zh: '以下各项中指向未导出对象的链接（写为 0）',
+  },
+  legends: { en: 'legends of layers', zh: '图层的图例' },
+  classes: { en: 'classes', zh: '类' },
+  stagger: {
+    en: 'that the other rows or columns are the shifted ones here, counted from the first cell, in',
+    zh: '从第一格数起，以下地图错开的是另一组行或列',
+  },
   properties: { en: 'properties', zh: '属性' },
   tilesets: { en: 'tilesets', zh: '图块集' },
   flips: { en: 'flipped or turned tiles, in layers', zh: '以下图层中图块的翻转和旋转' },
