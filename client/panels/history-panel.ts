@@ -20,7 +20,9 @@ import { button, when } from '../ui/view.ts'
 
 const REFRESH_MILLISECONDS = 5000
 
-const REASONS: Record<Version['reason'], Phrase> = {
+const REASONS: Record<Version['reason'] | 'delete' | 'merge', Phrase> = {
+  delete: 'Before a large change',
+  merge: 'Before offline edits arrived',
   created: 'First version',
   auto: 'Kept automatically',
   named: 'Kept automatically',
