@@ -54,6 +54,15 @@ export async function nameVersion(store: Store, room: string, id: string, name: 
   return (await store.rows(update, storable(name), room, storable(id))).length > 0
 }
 
+export async function setVersionReason(
+  store: Store,
+  room: string,
+  id: string,
+  reason: StoredVersion['reason'],
+): Promise<void> {
+  await store.rows('UPDATE versions SET reason = ? WHERE room = ? AND id = ?', reason, room, id)
+}
+
 /** Newest first. */
 export async function versionsOf(store: Store, room: string): Promise<StoredVersion[]> {
   const rows = await store.rows('SELECT * FROM versions WHERE room = ? ORDER BY created_at DESC', room)
