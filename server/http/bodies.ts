@@ -45,7 +45,14 @@ export function sendBytes(
   headers: Record<string, string> = {},
 ): Response {
   c.var.traffic.holdOnly(bytes.length)
-  return c.body(bytes as Uint8Array<ArrayBuffer>, 200, { 'Content-Type': type, ...headers })
+  // A response copies bytes, but not a stream.
+  const body = new ReadableStream<Uint8Array>({
+    start(stream) {
+      stream.enqueue(bytes)
+      stream.close()
+    },
+  })
+  return c.body(body, 200, { 'Content-Type': type, 'Content-Length': String(bytes.length), ...headers })
 }
 
 export const FOR_EVER = { 'Cache-Control': 'private, max-age=31536000, immutable' }

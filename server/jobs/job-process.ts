@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs'
 import { constants, setPriority } from 'node:os'
 import { UserError, type Message } from '../../shared/messages/message.ts'
 import { CappedProcess } from './capped.ts'
@@ -46,7 +47,10 @@ export class JobProcess extends CappedProcess {
   lowerPriority(): void {
     this.reusable = false
     try {
-      setPriority(this.child.pid!, constants.priority.PRIORITY_BELOW_NORMAL)
+      // On Linux each thread has a priority of its own.
+      const ids =
+        process.platform === 'linux' ? readdirSync(`/proc/${this.child.pid}/task`) : [this.child.pid]
+      for (const id of ids) setPriority(Number(id), constants.priority.PRIORITY_BELOW_NORMAL)
     } catch {
       // Some sandboxes forbid it, and the job is none the worse.
     }

@@ -18,15 +18,23 @@ test('one owner never gets the last place, and long jobs take no short place', (
   expect(startAll(turns)).toEqual(['other', 'other'])
 })
 
-test('owners take turns, however many jobs each has waiting', () => {
+function orderOf(owners: string): string {
   const turns = new Turns()
-  for (const owner of 'aaaabbbc') turns.add({ owner, long: false })
+  for (const owner of owners.split('')) turns.add({ owner, long: false })
   const order = startAll(turns)
   while (turns.running.size) {
     turns.remove([...turns.running][0]!)
     order.push(...startAll(turns))
   }
-  expect(order.join('')).toBe('abcababa')
+  return order.join('')
+}
+
+test('owners take turns, however many jobs each has waiting', () => {
+  expect(orderOf('aaaabbbc')).toBe('acbababa')
+})
+
+test('neither the first nor the last to come waits for a whole crowd', () => {
+  expect(orderOf('abcdefgh')).toBe('ahbgcfde')
 })
 
 test('when memory runs out, closed connections go first, then the largest transfer of the largest client', () => {
