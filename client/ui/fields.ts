@@ -8,6 +8,21 @@ import { iconButton, when } from './view.ts'
 
 export const valueOf = (event: Event): string => (event.target as HTMLInputElement).value
 
+/** A `change` listener. If the change is refused, the control goes back to what it showed. */
+const onChange =
+  <Control extends HTMLElement>(shown: Partial<Control>, change: (control: Control) => void) =>
+  ({ target }: Event) => {
+    try {
+      change(target as Control)
+    } catch (error) {
+      Object.assign(target!, shown)
+      throw error
+    }
+  }
+
+const onText = (value: string, change: (value: string) => void) =>
+  onChange<HTMLInputElement>({ value }, (input) => change(input.value))
+
 /** The control is made anew with its label, so what is being typed for one thing never goes to another. */
 export const field = (label: string, control: TemplateResult) =>
   html`<label class="field"><span>${label}</span>${keyed(label, control)}</label>`
@@ -20,7 +35,7 @@ export const textField = (label: string, value: string, change: (value: string) 
       @input=${noteTyping}
       ?required=${required}
       maxlength="200"
-      @change=${(event: Event) => change(valueOf(event))}
+      @change=${onText(value, change)}
     />`,
   )
 
@@ -31,7 +46,7 @@ export const textArea = (label: string, value: string, change: (value: string) =
       rows="1"
       .value=${unlessTyping(value)}
       @input=${noteTyping}
-      @change=${(event: Event) => change(valueOf(event))}
+      @change=${onText(value, change)}
     ></textarea>`,
   )
 
@@ -50,12 +65,11 @@ export function numberField(
   change: (value: number) => void,
   { min, max, step = 1, live }: Range = {},
 ) {
-  const commit = ({ target, type }: Event) => {
-    const input = target as HTMLInputElement
-    if (input.value !== '' && (type === 'input' ? input.checkValidity() : input.reportValidity()))
-      change(input.valueAsNumber)
-  }
   const shown = value === undefined ? '' : String(Number(value.toFixed(6)))
+  const commit = (check: 'checkValidity' | 'reportValidity') =>
+    onChange<HTMLInputElement>({ value: shown }, (input) => {
+      if (input.value !== '' && input[check]()) change(input.valueAsNumber)
+    })
   return field(
     label,
     html`<input
@@ -64,8 +78,8 @@ export function numberField(
       max=${max ?? nothing}
       step=${step}
       .value=${unlessTyping(shown)}
-      @change=${commit}
-      @input=${live ? commit : noteTyping}
+      @change=${commit('reportValidity')}
+      @input=${live ? commit('checkValidity') : noteTyping}
     />`,
   )
 }
@@ -90,7 +104,10 @@ export const select = <const Value>(
 ) =>
   html`<select
     aria-label=${label}
-    @change=${(event: Event) => change(choices[(event.target as HTMLSelectElement).selectedIndex]![0])}
+    @change=${onChange<HTMLSelectElement>(
+      { selectedIndex: choices.findIndex(([choice]) => choice === value) },
+      ({ selectedIndex }) => change(choices[selectedIndex]![0]),
+    )}
   >
     ${choices.map(([choice, name]) => html`<option .selected=${choice === value}>${name}</option>`)}
   </select>`
@@ -124,7 +141,7 @@ export const colourAndName = (
       aria-label=${label}
       .value=${name}
       @input=${noteTyping}
-      @change=${(event: Event) => change({ name: valueOf(event) })}
+      @change=${onText(name, (next) => change({ name: next }))}
     />`
 
 export const colourField = (

@@ -48,8 +48,10 @@ export const unlessTyping = directive(
 /** Makes sure that typing takes effect before a press elsewhere does, and before the page goes. */
 export function watchTyping(): void {
   const endsTyping = ({ target }: Event) => target === typedIn && setTypedIn(undefined)
-  const commitIfValid = () => void (typedIn?.checkValidity() && commitTyping())
-  addEventListener('change', endsTyping, true)
+  const commitIfValid = () => {
+    if (typedIn?.checkValidity()) commitTyping()
+  }
+  addEventListener('change', endsTyping)
   addEventListener('focusout', endsTyping, true)
   // A tap on a button does not take the focus from a field on every device.
   addEventListener('pointerdown', ({ target }) => target !== typedIn && commitIfValid(), true)

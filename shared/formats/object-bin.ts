@@ -3,18 +3,22 @@ import * as encoding from 'lib0/encoding'
 import { normalize } from 'pathe'
 import { shapeOf } from '../drawing/object-shape.ts'
 import { geometryOf } from '../geometry/orientations.ts'
+import { swapsStagger } from '../geometry/stagger.ts'
 import { CellGrid } from '../level/cells.ts'
-import { movedTo } from '../level/extent.ts'
-import { allLayers, makeLayer } from '../level/layer.ts'
+import { extentOf, movedTo } from '../level/extent.ts'
+import { allLayers, makeLayer, type Layer } from '../level/layer.ts'
 import { makeLevel, tilesetAt, type Level } from '../level/level.ts'
 import { enforce } from '../level/limits.ts'
+import type { LevelObject } from '../level/object.ts'
+import { contains } from '../level/rect.ts'
 import { flagsOf, slotOf, tileCell, tileIdOf, withoutFlags } from '../level/tile-cell.ts'
 import { makeTileset, tileOf } from '../level/tileset.ts'
 import { messages, namer } from '../messages/message.ts'
 import type { Exported, Imported, Reading, Writing } from './format.ts'
 import { Input } from './input.ts'
+import type { Notes } from './notes.ts'
 import { Output, stemOf } from './output.ts'
-import { eachRow } from './rows.ts'
+import { eachRow, enforceDense } from './rows.ts'
 import { decodeText } from './text.ts'
 
 const { refuse } = messages({
@@ -112,22 +116,32 @@ function nameOf(level: Level, cell: number): string | undefined {
   return tile?.picture && normalize(tile.picture.path).replace(/^(\.\.\/|\/)+|\.\w+$/g, '') + ending
 }
 
+function noteAnnotations(part: Layer | LevelObject, notes: Notes): void {
+  if (part.class) notes.lose('classes', part.class)
+  notes.lose('properties', ...part.properties.map(({ name }) => name))
+}
+
 export async function write(writing: Writing): Promise<Exported> {
   const level = movedTo(writing.level)
   const { width, height } = level.bounds
   const output = new Output(writing)
   const geometry = geometryOf(level)
   const layers = allLayers(level).filter((layer) => layer.type === 'tile' || layer.type === 'object')
+  enforceDense(level.bounds, layers.length)
   output.notes.loseAllBut(level, layers)
+  if (swapsStagger(writing.level, extentOf(writing.level))) output.notes.lose('stagger', level.name)
   const sources = layers.map((layer) => {
     const { name, opacity, tint, offsetX, offsetY, parallaxX, parallaxY } = layer
     if (opacity < 1 || tint || offsetX || offsetY || parallaxX !== 1 || parallaxY !== 1)
       output.notes.lose('look', name)
+    noteAnnotations(layer, output.notes)
     const placed = new Map<number, number[]>()
     for (const object of layer.type === 'object' ? layer.objects : []) {
       const { box } = shapeOf(level, object)
       const { x, y } = geometry.cellAt(box.x + box.width / 2, box.y + box.height - geometry.height / 2)
-      if (!object.tile || x < 0 || y < 0 || x >= width || y >= height) output.notes.lose('objects', name)
+      noteAnnotations(object, output.notes)
+      if (!object.tile) output.notes.lose('objects', name)
+      else if (!contains(level.bounds, x, y)) output.notes.lose('outside', object.name || name)
       else placed.set(y * width + x, [...(placed.get(y * width + x) ?? []), object.tile])
     }
     return { name, placed, rows: eachRow(level.cells, layer.id, level.bounds) }

@@ -1,17 +1,22 @@
-import { geometryOf } from '../geometry/orientations.ts'
+import { equalityDeep } from 'lib0/function'
+import { BORDERS } from '../drawing/cell-layer.ts'
 import { FIELDS, rangeOf, type Field } from '../kits/strategy/fields.ts'
-import { checkStrategy, fieldLayer } from '../kits/strategy/kit.ts'
-import { strategyLevel } from '../kits/strategy/level.ts'
+import { checkGrid, checkStrategy, fieldLayer } from '../kits/strategy/kit.ts'
+import { startingLegend, strategyLevel } from '../kits/strategy/level.ts'
 import { readRect } from '../level/cells.ts'
-import { movedTo } from '../level/extent.ts'
-import { allLayers } from '../level/layer.ts'
+import { extentOf, movedTo } from '../level/extent.ts'
+import { allLayers, type Layer } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import { enforce } from '../level/limits.ts'
-import { plainProperties, propertyValue } from '../level/properties.ts'
+import { propertyValue } from '../level/properties.ts'
 import { messages, UserError } from '../messages/message.ts'
 import type { Exported, Imported, Reading, Writing } from './format.ts'
+import type { Notes } from './notes.ts'
 import { Output, stemOf } from './output.ts'
-import { signed } from './rows.ts'
+import { enforceDense, signed } from './rows.ts'
+import { addScenarios } from './scenario.ts'
+
+export { addScenarios }
 
 const { refuse } = messages({
   'strategy-short': {
@@ -58,10 +63,24 @@ export async function read({ path, bytes, options }: Reading): Promise<Imported>
   return { level, pictures: new Map(), notes: [], missing: [] }
 }
 
+/** A field's layer is written as its cells alone. What every strategy map starts with is no loss. */
+function noteFieldLosses(field: Field, layer: Layer, notes: Notes): void {
+  const legend = layer.type === 'value' ? layer.legend.map(({ value, name }) => [value, name]) : []
+  const isStarting = (language: string) =>
+    equalityDeep(
+      legend,
+      startingLegend(field, language).map(({ value, name }) => [value, name]),
+    )
+  if (legend.length && !['en', 'zh'].some(isStarting)) notes.lose('legends', field)
+  if (layer.class) notes.lose('classes', layer.class)
+  for (const { name } of layer.properties) if (name !== BORDERS) notes.lose('properties', `${field}.${name}`)
+}
+
 /** A strategy map's cells by field, in file order. It refuses what the file could not hold. */
 export function fieldsOf(original: Level, output: Output) {
-  const [problem] = checkStrategy(original)
+  const [problem] = [...checkStrategy(original), ...checkGrid(original)]
   if (problem) throw new UserError(problem)
+  enforceDense(extentOf(original), FIELDS.length)
   const level = movedTo(original)
   const { width, height } = level.bounds
   const layers = FIELDS.map((field) => fieldLayer(level, field)!)
@@ -81,32 +100,15 @@ export function fieldsOf(original: Level, output: Output) {
     return values
   })
   const scenarios = allLayers(level).filter((layer) => layer.type === 'object')
-  output.notes.loseAllBut(level, [...layers, ...scenarios], ['mapId', 'mapVersion'])
+  const { notes } = output
+  notes.loseAllBut(level, [...layers, ...scenarios], ['mapId', 'mapVersion'])
+  notes.lose('tilesets', ...level.tilesets.map(({ name }) => name))
+  if (level.class) notes.lose('classes', level.class)
+  FIELDS.forEach((field, n) => noteFieldLosses(field, layers[n]!, notes))
+  for (const { name, offsetX, offsetY } of [...layers, ...scenarios])
+    if (offsetX || offsetY) notes.lose('look', name)
   const [mapId = 1, mapVersion = 1] = ['mapId', 'mapVersion'].map((name) => propertyValue(level, name))
   return { level, width, height, columns, scenarios, mapId, mapVersion: Number(mapVersion) }
-}
-
-/** Each object layer is a scenario, in a file of its own. */
-export async function addScenarios(
-  { level, scenarios, mapId }: ReturnType<typeof fieldsOf>,
-  output: Output,
-  path: string,
-) {
-  const geometry = geometryOf(level)
-  for (const { name, properties, objects } of scenarios) {
-    const entries = objects.map((object) => {
-      const cell = geometry.cellAt(
-        object.x + object.width / 2,
-        object.y + object.height / (object.tile ? -2 : 2),
-      )
-      const { number: id, name, class: kind } = object
-      return { id, name, class: kind, ...cell, properties: plainProperties(object.properties) }
-    })
-    const scenario = { mapId, name, properties: plainProperties(properties), objects: entries }
-    output.add(await output.beside(`${stemOf(path)}.${name}`, 'json'), [
-      `${JSON.stringify(scenario, null, '\t')}\n`,
-    ])
-  }
 }
 
 export async function write(writing: Writing): Promise<Exported> {
@@ -123,6 +125,8 @@ export async function write(writing: Writing): Promise<Exported> {
       field === 'regionId' ? view.setInt32(at + i * CELL, value) : (bytes[at + i * CELL] = value),
     )
   })
+  // Only scenarios carry it, and a map that is read without one gets 1.
+  if (map.scenarios.length === 0 && map.mapId !== 1) output.notes.lose('properties', 'mapId')
   await addScenarios(map, output, writing.path)
   return output.finish([bytes])
 }

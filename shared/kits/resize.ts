@@ -16,8 +16,9 @@ export function resizedBounds(level: Level, size: Pick<Rect, 'width' | 'height'>
     ...size,
   }
   const { grid } = kitOf(level)
-  if (!grid || staggerFrom(level, anchored) === grid.staggerIndex) return anchored
   const axis = level.staggerAxis
+  const isFixed = grid?.orientation === level.orientation && grid.staggerAxis === axis
+  if (!isFixed || staggerFrom(level, anchored) === grid.staggerIndex) return anchored
   const shifted = (by: number): Rect => ({ ...anchored, [axis]: anchored[axis] + by })
   const kept = (bounds: Rect) => {
     const { width = 0, height = 0 } = intersect(from, bounds) ?? {}

@@ -101,7 +101,7 @@ export function* strategyRows({
 }: ReturnType<typeof fieldsOf>): Generator<Row> {
   yield ['x', 'y', ...FIELDS, 'mapVersion', 'mapId']
   for (let i = 0; i < width * height; i++) {
-    const settings = i ? [null, null] : [mapVersion, typeof mapId === 'number' ? mapId : null]
+    const settings = i ? [null, null] : [mapVersion, Number.isInteger(mapId) ? Number(mapId) : null]
     yield [i % width, Math.floor(i / width), ...columns.map((values) => values[i]!), ...settings]
   }
 }

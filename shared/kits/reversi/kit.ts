@@ -1,3 +1,4 @@
+import { extentOf } from '../../level/extent.ts'
 import type { Level } from '../../level/level.ts'
 import type { Problem } from '../../level/problem.ts'
 import type { Point } from '../../level/rect.ts'
@@ -16,9 +17,9 @@ const sides = { least: 4, most: 16 }
 const fits = (side: number) => side >= sides.least && side <= sides.most
 
 function check(level: Level): Problem[] {
-  const rows = rowsOf(level)
-  const sized = fits(rows.length) && fits(rows[0]!.length)
-  const { x = 0, y = 0 } = level.bounds ?? {}
+  const { x, y, width, height } = extentOf(level)
+  const sized = fits(width) && fits(height)
+  const rows = sized ? rowsOf(level) : []
   const unknown = cellsWhere(rows, (code) => code < EMPTY || code > BLOCKED).map((at) => ({
     x: at.x + x,
     y: at.y + y,

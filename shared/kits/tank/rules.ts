@@ -1,3 +1,4 @@
+import { extentOf } from '../../level/extent.ts'
 import type { Level } from '../../level/level.ts'
 import type { Problem } from '../../level/problem.ts'
 import { samePoint, type Point } from '../../level/rect.ts'
@@ -38,6 +39,9 @@ export const { say } = messages({
     zh: '基地只能放在地图最底部中间！',
   },
 })
+
+/** A board that is a little off is told all of its faults. A larger one is not read. */
+const MOST_READ_SIDE = 64
 
 type Finding = [code: Parameters<typeof say>[0], fails: boolean, cells: Point[]]
 const where = (code: Finding[0], cells: Point[]): Finding => [code, cells.length > 0, cells]
@@ -81,8 +85,11 @@ function warnings(rows: number[][]): Finding[] {
 }
 
 export function checkTank(level: Level): Problem[] {
+  const { width, height } = extentOf(level)
+  if (Math.max(width, height) > MOST_READ_SIDE)
+    return [{ ...say('wrong-size'), severity: 'error', cells: [] }]
   const rows = rowsOf(level)
-  const sized = rows.length === SIDE && rows[0]?.length === SIDE
+  const sized = width === SIDE && height === SIDE
   const bases = cellsWhere(rows, (code) => code === BASE)
   const blocked = (cells: readonly Point[], ...allowed: number[]) =>
     cells.filter(({ x, y }) => ![EMPTY, ...allowed].includes(rows[y]?.[x] ?? EMPTY))
