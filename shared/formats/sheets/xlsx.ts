@@ -11,9 +11,17 @@ import { enforceWorkbookSize } from './workbook-size.ts'
 
 const MOST_ROWS = 1_048_576
 
+/** The reader takes `#DIV/0!` for an empty cell, which would be 0. As text it is refused where a number belongs. */
+function withErrorsAsText(part: Uint8Array): Uint8Array {
+  const xml = new TextDecoder().decode(part)
+  const changed = xml.replace(/(<(?:[\w.-]+:)?c\s[^<>]*?\bt=["'])e(?=["'])/g, '$1str')
+  return changed === xml ? part : new TextEncoder().encode(changed)
+}
+
 export async function read(reading: Reading): Promise<Imported> {
   const parts = unzip(reading.bytes, reading.path)
   enforceWorkbookSize(parts.values())
+  for (const [name, part] of parts) if (name.endsWith('.xml')) parts.set(name, withErrorsAsText(part))
   const stored = zipSync(Object.fromEntries(parts), { level: 0 })
   const sheets = await readWorkbook(new Blob([stored as Uint8Array<ArrayBuffer>])).catch((error: Error) => {
     throw refuse('bad-xlsx', { cause: error.message })
