@@ -4,6 +4,7 @@ import { eachPainted } from '../../level/cells.ts'
 import { movedTo } from '../../level/extent.ts'
 import type { Layer, TileLayer } from '../../level/layer.ts'
 import { picturesOf, tilesetAt, type Level } from '../../level/level.ts'
+import { withIntegerIds } from '../../level/numbers.ts'
 import type { LevelObject } from '../../level/object.ts'
 import type { Picture } from '../../level/picture.ts'
 import {
@@ -151,7 +152,7 @@ class Scene {
 }
 
 export async function write(writing: Writing): Promise<Exported> {
-  const level = writing.level.bounds ? movedTo(writing.level) : writing.level
+  const level = withIntegerIds(writing.level.bounds ? movedTo(writing.level) : writing.level)
   const output = new Output(writing)
   const paths = new Map<string, number>()
   const textures = new Map<Picture, string>()

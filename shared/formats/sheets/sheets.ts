@@ -1,3 +1,4 @@
+import { swapsStagger } from '../../geometry/stagger.ts'
 import { checkStrategy } from '../../kits/strategy/kit.ts'
 import { CellGrid } from '../../level/cells.ts'
 import { extentOf } from '../../level/extent.ts'
@@ -11,7 +12,8 @@ import { refuse as refuseFile } from '../messages.ts'
 import type { Notes } from '../notes.ts'
 import { stemOf, type Output } from '../output.ts'
 import { eachRow, enforceDense, signed } from '../rows.ts'
-import { addScenarios, fieldsOf } from '../strategy-bin.ts'
+import { addScenarios } from '../scenario.ts'
+import { fieldsOf } from '../strategy-bin.ts'
 import { refuse } from './messages.ts'
 import { headerRow, readStrategySheet, strategyRows } from './strategy-sheet.ts'
 import { addressOf, isBlank, numberOf, textOf, wholeAt, type Row, type Table } from './table.ts'
@@ -90,6 +92,7 @@ export interface Written {
 export async function tablesOf({ level, options, path }: Writing, output: Output): Promise<Written[]> {
   if (options.layer === undefined && checkStrategy(level).length === 0) {
     const map = fieldsOf(level, output)
+    if (!Number.isInteger(map.mapId)) output.notes.lose('properties', 'mapId')
     await addScenarios(map, output, path)
     return [
       {
@@ -111,6 +114,7 @@ export async function tablesOf({ level, options, path }: Writing, output: Output
   enforce('side', Math.max(rect.width, rect.height))
   enforceDense(rect, layers.length)
   output.notes.loseAllBut(level, layers)
+  if (swapsStagger(level, rect)) output.notes.lose('stagger', level.name)
   output.notes.lose('tilesets', ...level.tilesets.map(({ name }) => name))
   return layers.map(({ id, name, type }) => ({
     name,
