@@ -5,12 +5,13 @@ import { addFileCommands } from './file-commands.ts'
 import { addHostingCommands } from './hosting-commands.ts'
 import { program } from './program.ts'
 import { warn } from './report.ts'
+import { needsSupervising, supervise } from './supervise.ts'
 
 addHostingCommands()
 addFileCommands()
 
 try {
-  await program.parseAsync()
+  await (needsSupervising(process.argv.slice(2)) ? supervise() : program.parseAsync())
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode && 2
   else if (error instanceof UserError) {
