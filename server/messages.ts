@@ -34,6 +34,22 @@ export const { say, refuse } = messages({
   busy: { en: 'The store cannot be reached just now. Try again.', zh: '暂时无法访问存储，请重试。' },
   'server-fault': { en: 'The server failed. Its log says why.', zh: '服务器出错了，原因见服务器日志。' },
   'file-error': { en: 'The level file cannot be written: {cause}', zh: '无法写入关卡文件：{cause}' },
+  'file-left-alone': {
+    en: 'Someone changed {changed}, so it is left alone and the map goes to {name}. To go back, move or remove {changed}.',
+    zh: '有人修改了 {changed}，因此不再覆盖它，地图改为写入 {name}。移走或删除 {changed} 即可恢复。',
+  },
+  'store-damaged': {
+    en: 'The store {file} is damaged ({cause}). Restore a backup, or move its folder away to start with no rooms.',
+    zh: '存储 {file} 已损坏（{cause}）。请恢复备份，或移走其所在文件夹以从空白开始。',
+  },
+  'use-pg-dump': {
+    en: 'The store is in PostgreSQL, as --database or TILEROOM_DATABASE says. Back it up with pg_dump.',
+    zh: '根据 --database 或 TILEROOM_DATABASE，存储在 PostgreSQL 中。请用 pg_dump 备份。',
+  },
+  'bad-sslmode': {
+    en: 'There is no sslmode "{mode}". Use disable, allow, prefer, require, verify-ca or verify-full.',
+    zh: '没有“{mode}”这种 sslmode。请使用 disable、allow、prefer、require、verify-ca 或 verify-full。',
+  },
   'newer-store': {
     en: 'A newer Tileroom wrote this store (format {found}). Upgrade to open it.',
     zh: '这个存储由更新版本的 Tileroom 写入（格式 {found}），请升级。',

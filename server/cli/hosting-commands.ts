@@ -61,8 +61,21 @@ export function addHostingCommands(): void {
     .addOption(publicUrl())
     .action(lazy(hosting, 'hostLink'))
 
+  command(
+    'replace-key <room>',
+    "replace a room's key, and print the new link",
+    'replace-key http://localhost:3000/r/8mr3q19cebnf',
+  )
+    .addOption(new Option('--role <role>', 'which key').choices(['owner', 'edit', 'view']).default('owner'))
+    .addOption(data())
+    .addOption(database())
+    .addOption(portOption())
+    .addOption(publicUrl())
+    .action(lazy(hosting, 'replaceKey'))
+
   command('backup <folder>', 'copy the store, in use or not, into a new data folder', 'backup backups/monday')
     .addOption(data())
+    .addOption(database().hideHelp())
     .action(lazy(hosting, 'backup'))
 
   command(

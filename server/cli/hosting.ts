@@ -1,9 +1,13 @@
 import { networkInterfaces } from 'node:os'
 import { resolve } from 'node:path'
+import { roomLink } from '../../shared/connection/link.ts'
+import type { Role } from '../../shared/connection/protocol.ts'
+import { refuse } from '../messages.ts'
 import type { Settings } from '../settings.ts'
+import { backUp } from '../storage/backup.ts'
 import { copyStore } from '../storage/copy-store.ts'
 import type { Sql } from '../storage/sql.ts'
-import { backUp, openSqlite } from '../storage/sqlite.ts'
+import { openSqlite } from '../storage/sqlite.ts'
 import { Store } from '../storage/store.ts'
 import { print } from './report.ts'
 
@@ -46,16 +50,29 @@ export async function serve(settings: Settings): Promise<void> {
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => void (stopping ??= finish()))
 }
 
-export async function hostLink(settings: Settings): Promise<void> {
-  const store = await Store.open(await openSql(settings, false))
+/** Works beside a running server, which may be of an older release. */
+async function lookIn(settings: Settings, work: (store: Store, origin: string) => unknown): Promise<void> {
+  const store = await Store.open(await openSql(settings, false), { upgrade: false })
   try {
-    print(`${settings.publicUrl ?? `http://localhost:${settings.port}`}/#host=${store.hostKey}`)
+    await work(store, settings.publicUrl ?? `http://localhost:${settings.port}`)
   } finally {
     await store.close()
   }
 }
 
-export function backup(folder: string, { data }: Settings): void {
+export const hostLink = (settings: Settings): Promise<void> =>
+  lookIn(settings, ({ hostKey }, origin) => print(`${origin}/#host=${hostKey}`))
+
+/** `room` is an id, or any link to the room, working or not. */
+export const replaceKey = (room: string, settings: Settings & { role: Role }): Promise<void> =>
+  lookIn(settings, async (store, origin) => {
+    const id = /\/r\/([\w-]+)/.exec(room)?.[1] ?? room
+    if (!(await store.room(id))) throw refuse('no-room')
+    print(roomLink({ origin, id, key: await store.replaceKey(id, settings.role) }))
+  })
+
+export function backup(folder: string, { data, database }: Settings): void {
+  if (database) throw refuse('use-pg-dump')
   backUp(data, folder)
   print(`Copied. To restore it, serve with --data ${folder}`)
 }

@@ -1,6 +1,7 @@
 import { timingSafeEqual } from 'node:crypto'
 import { isIP } from 'node:net'
-import type { Context } from 'hono'
+import type { HttpBindings } from '@hono/node-server'
+import type { Context, MiddlewareHandler } from 'hono'
 import type { Role } from '../../shared/connection/protocol.ts'
 import { sha256 } from '../hash.ts'
 import { refuse } from '../messages.ts'
@@ -19,6 +20,16 @@ export const roleOf = ({ keys }: RoomRecord, key: string | undefined): Role | un
 export const keyOf = ({ req }: Context): string | undefined =>
   /^Bearer\s+(\S+)$/i.exec(req.header('Authorization') ?? '')?.[1] ??
   (['GET', 'HEAD'].includes(req.method) ? req.query('key') : undefined)
+
+/**
+ * A proxy picks a room's server from the path as it was sent, while the router decodes it and resolves its dots. Where
+ * those differ the request may be at the wrong server, and loading the room there would take it from the right one.
+ */
+export const plainRoomPath: MiddlewareHandler<{ Bindings: HttpBindings }> = (c, next) => {
+  const sent = /^(?:https?:\/\/[^/\\?#]+)?\/api\/rooms\/([\w-]+)(?:[/?]|$)/.exec(c.env.incoming.url ?? '')
+  if (sent?.[1] !== c.req.param('id')) throw refuse('no-room')
+  return next()
+}
 
 export async function admit(rooms: Rooms, id: string, key: string | undefined, least: Role) {
   const record = await rooms.record(id)

@@ -8,7 +8,9 @@ import { refuse, say } from '../messages.ts'
 import { packagePath } from '../package-path.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import type { Settings } from '../settings.ts'
+import { plainRoomPath } from './access.ts'
 import { exportRoutes } from './export-routes.ts'
+import { health } from './health.ts'
 import { historyRoutes } from './history-routes.ts'
 import { homeRoutes } from './home-routes.ts'
 import { hostOnly, hostRoutes } from './host-routes.ts'
@@ -78,12 +80,10 @@ export function makeApp(rooms: Rooms, settings: Settings): Hono {
     )
   })
 
-  app.get('/healthz', async (c) => {
-    const ok = await store.answers()
-    return c.json({ ok }, ok ? 200 : 503)
-  })
+  app.get('/healthz', health(rooms.services))
   app.get('/metrics', hostOnly(store.hostKey), async (c) => c.text(await metrics.registry.metrics()))
   app.use('/api/*', countTraffic(settings.trustProxy))
+  app.use('/api/rooms/:id/*', plainRoomPath)
   app.use('/api/rooms/:id/:route/*', inTurnByLink)
   app.route('/api/host', hostRoutes(rooms))
   app.route('/api', homeRoutes(rooms, settings))

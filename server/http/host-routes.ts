@@ -1,7 +1,7 @@
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Hono, type Context, type MiddlewareHandler } from 'hono'
-import { hashOfFile } from '../files/write.ts'
+import { jsonHashes } from '../files/json-hashes.ts'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { claimedNames } from '../storage/file-claims.ts'
@@ -47,7 +47,10 @@ export function hostRoutes(rooms: Rooms): Hono {
   app.post('/files/:name', async (c) => {
     const { name, path, room: id } = await fileNamed(c)
     if (id) return c.json({ id, keys: (await store.room(id))!.keys })
-    const hashes = (await hashOfFile(path)) ?? ''
+    const hashes = await jsonHashes(path).then(
+      ({ content }) => content,
+      () => '',
+    )
     const room = await jobs.run('fromFile', { path, folder: levels })
     // The room goes on writing this file, unless that would drop something from it.
     const adopts = room.plain && room.notes.length + room.missing.length === 0

@@ -1,22 +1,24 @@
 import { Hono, type Context } from 'hono'
 import { cors } from 'hono/cors'
 import * as z from 'zod/mini'
-import { CLOSE, type Role } from '../../shared/connection/protocol.ts'
+import { type Role } from '../../shared/connection/protocol.ts'
+import { slotsEverUsed } from '../../shared/document/used-slots.ts'
 import { sniffPicture } from '../../shared/formats/picture-file.ts'
 import { enforce } from '../../shared/level/limits.ts'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { addPictures } from '../storage/pictures.ts'
+import { giveSlot } from '../storage/slots.ts'
 import { admit, keyOf } from './access.ts'
 import { FOR_EVER, readBody, readJson, sendBytes } from './bodies.ts'
 
 export const entering = (rooms: Rooms) => (c: Context, least: Role) =>
   admit(rooms, c.req.param('id')!, keyOf(c), least)
 
-/** A slot for a new tileset. */
-export async function takeSlot(rooms: Rooms, id: string): Promise<number> {
-  const { tilesets } = (await rooms.open(id)).document.sketch
-  return rooms.services.store.takeSlot(id, (tilesets.at(-1)?.slot ?? 0) + 1)
+/** A slot for a new tileset. Requests that name no taker count as one taker's. */
+export async function takeSlot(rooms: Rooms, id: string, taker = ''): Promise<number> {
+  const { doc } = (await rooms.open(id)).document
+  return giveSlot(rooms.services.store, id, slotsEverUsed(doc), taker)
 }
 
 /** Under `/api/rooms/:id`. */
@@ -45,13 +47,11 @@ export function roomRoutes(rooms: Rooms): Hono {
   })
 
   app.post('/keys', async (c) => {
-    const { id } = await enter(c, 'owner')
-    const { role } = await readJson(c, z.object({ role: z.enum(['edit', 'view']) }))
-    const key = await store.replaceKey(id, role)
-    const room = await rooms.open(id)
-    room.record.keys[role] = key
-    for (const peer of room.relay.peers) if (peer.role === role) peer.close(CLOSE.revoked)
-    return c.json({ keys: room.record.keys })
+    await enter(c, 'owner')
+    const { role } = await readJson(c, z.object({ role: z.enum(['owner', 'edit', 'view']) }))
+    // The body may have been held back until after this very key was replaced.
+    const { id, record } = await enter(c, 'owner')
+    return c.json({ keys: { ...record.keys, [role]: await rooms.replaceKey(id, role) } })
   })
 
   app.post('/save', async (c) => {
@@ -86,6 +86,9 @@ export function roomRoutes(rooms: Rooms): Hono {
     return c.json({ hash, width, height }, 201)
   })
 
-  app.post('/slots', async (c) => c.json({ slot: await takeSlot(rooms, (await enter(c, 'edit')).id) }, 201))
+  app.post('/slots', async (c) => {
+    const { id } = await enter(c, 'edit')
+    return c.json({ slot: await takeSlot(rooms, id, c.req.query('taker')) }, 201)
+  })
   return app
 }

@@ -6,10 +6,11 @@ import { storedCells } from '../../shared/level/cells.ts'
 import { cellLayers } from '../../shared/level/layer.ts'
 import type { Level } from '../../shared/level/level.ts'
 import type { Problem } from '../../shared/level/problem.ts'
+import { UserError } from '../../shared/messages/message.ts'
 import { makeFolder } from '../files/folder.ts'
 import { writeFiles } from '../files/write.ts'
 import { causeOf, say } from '../messages.ts'
-import type { RoomRecord } from '../storage/store.ts'
+import type { RoomRecord, ValidLevel } from '../storage/store.ts'
 import { exists, FileClaim } from './file-claim.ts'
 import type { Services } from './services.ts'
 
@@ -39,11 +40,14 @@ export class LevelFile {
   problems: Problem[] = []
   /** Of the last valid level's text. */
   hash: string | undefined
+  /** The last valid level, while the store refuses it. */
+  private unstored: ValidLevel | undefined
   private claim: FileClaim | undefined
+  private failing = false
   private dirty = true
   private stopped = false
   private changedAt = 0
-  private startedAt = 0
+  private startedAt = -Infinity
   private bytes = 0
   private timer: NodeJS.Timeout | undefined
   private readonly inTurn = pLimit(1)
@@ -59,9 +63,13 @@ export class LevelFile {
     return this.bytes > LARGE.bytes || cellCount(this.owner.level()) > LARGE.cells
   }
 
+  async lastValid(): Promise<ValidLevel | undefined> {
+    return this.unstored ?? this.services.store.valid(this.owner.record.id)
+  }
+
   changed(): void {
     this.dirty = true
-    this.changedAt = Date.now()
+    this.changedAt = performance.now()
     if (!this.timer) this.refreshIn(FOLLOW_MILLISECONDS)
   }
 
@@ -71,40 +79,45 @@ export class LevelFile {
     return this.inTurn(async () => {
       if (!this.dirty || this.stopped) return
       this.dirty = false
-      this.startedAt = Date.now()
+      this.startedAt = performance.now()
       try {
         await this.write()
+        this.failing = false
       } catch (error) {
-        if (!this.status.error)
-          this.services.log.error(
-            { room: this.owner.record.id, err: error },
-            'The level file was not written',
-          )
-        this.status = {
-          name: this.claim?.name,
-          stale: true,
-          error: say('file-error', { cause: causeOf(error) }),
-        }
-        this.dirty = true
-        this.refreshIn(RETRY_MILLISECONDS)
+        this.fail(error)
       }
       this.owner.onStatus()
     })
   }
 
-  /** Resolves once nothing is being written. */
+  /** Resolves once nothing is being written. A file that is behind then catches up when a server next starts. */
   stop(): Promise<void> {
     this.stopped = true
     clearTimeout(this.timer)
-    return this.inTurn(() => {})
+    return this.inTurn(async () => {
+      if (!this.dirty) await this.services.store.holds.release(this.owner.record).catch(() => {})
+    })
   }
 
-  private refreshIn(milliseconds: number, since = Date.now()): void {
+  private fail(error: unknown): void {
+    if (!this.failing)
+      this.services.log.error({ room: this.owner.record.id, err: error }, 'The level file was not written')
+    this.failing = true
+    const pastLimit = error instanceof UserError && error.detail.code === 'limit'
+    const reason = pastLimit ? error.detail : say('file-error', { cause: causeOf(error) })
+    this.status = { name: this.claim?.name, stale: true, error: reason }
+    // The same map would only pass the same limit again.
+    if (pastLimit) return
+    this.dirty = true
+    this.refreshIn(RETRY_MILLISECONDS)
+  }
+
+  private refreshIn(milliseconds: number, since = performance.now()): void {
     clearTimeout(this.timer)
     if (this.stopped) return
     this.timer = setTimeout(() => {
       const quiet = Math.min(this.changedAt + FOLLOW_MILLISECONDS, since + BUSY_MILLISECONDS)
-      const wait = Math.max(quiet, this.large ? this.startedAt + LARGE.milliseconds : 0) - Date.now()
+      const wait = Math.max(quiet, this.large ? this.startedAt + LARGE.milliseconds : 0) - performance.now()
       this.timer = undefined
       if (wait > 0) this.refreshIn(wait, since)
       else if (this.inTurn.pendingCount === 0) void this.refresh()
@@ -127,8 +140,10 @@ export class LevelFile {
     this.problems = problems
     if (valid) {
       try {
-        await store.keepValid(record, valid.hash, state)
         this.hash = valid.hash
+        this.unstored = { hash: valid.hash, data: state }
+        await store.keepValid(record, valid.hash, state)
+        this.unstored = undefined
         if (valid.cause) {
           makeFolder(levels)
           throw new Error(valid.cause)
@@ -140,7 +155,9 @@ export class LevelFile {
         throw error
       }
     }
-    this.status = { name: this.claim.name, stale: !valid }
+    const { name, leftAlone: changed } = this.claim
+    this.status = { name, stale: !valid }
+    if (valid && name && changed) this.status.error = say('file-left-alone', { changed, name })
   }
 
   private async writePictures(paths: Record<string, string>): Promise<void> {

@@ -1,4 +1,4 @@
-import { CLOSE } from '../../shared/connection/protocol.ts'
+import { CLOSE, type Keys, type Role } from '../../shared/connection/protocol.ts'
 import { refuse as refuseJoin } from '../../shared/connection/messages.ts'
 import { LevelDocument } from '../../shared/document/level-document.ts'
 import { docOf } from '../../shared/document/stored.ts'
@@ -11,37 +11,38 @@ import type { RoomRecord } from '../storage/store.ts'
 import { FileClaim } from './file-claim.ts'
 import { frame } from './frames.ts'
 import { HEARTBEAT } from './presence.ts'
+import { repeat } from './repeat.ts'
 import { Room } from './room.ts'
 import type { Services } from './services.ts'
 import { nextTurn } from './turn.ts'
 
 const HEARTBEAT_MILLISECONDS = 10_000
 const SILENT_MILLISECONDS = 90_000
-const KEEP_DELETED_MILLISECONDS = 30 * 86_400_000
+
+function useKeys(room: Room, keys: Keys): void {
+  const before = room.record.keys
+  room.record.keys = keys
+  for (const peer of room.relay.peers) if (keys[peer.role] !== before[peer.role]) peer.close(CLOSE.revoked)
+}
 
 /** The rooms in memory. A room is loaded once, however many ask, and not again until it has saved and left. */
 export class Rooms {
   private readonly loading = new Map<string, Promise<Room>>()
   private readonly loaded = new Map<string, Room>()
-  private readonly timers: NodeJS.Timeout[]
+  private readonly timers: { stop(): void }[]
+  /** A record that was read before this last rose may have a key that is gone. */
+  private replacedKeys = 0
   private stopped = false
 
   constructor(
     readonly services: Services,
     private readonly idleMilliseconds: number,
   ) {
-    const every = (milliseconds: number, work: () => unknown) =>
-      setInterval(
-        () =>
-          void (async () => work())().catch((error: unknown) =>
-            services.log.warn({ err: error }, 'Upkeep failed'),
-          ),
-        milliseconds,
-      )
+    const { log } = services
     this.timers = [
-      every(Math.min(1000, idleMilliseconds), () => this.sweep()),
-      every(HEARTBEAT_MILLISECONDS, () => this.beat()),
-      every(3_600_000, () => this.purge()),
+      repeat(Math.min(1000, idleMilliseconds), log, () => this.unloadIdle()),
+      repeat(1000, log, () => this.followStore([...this.loaded.values()])),
+      repeat(HEARTBEAT_MILLISECONDS, log, () => this.beat()),
     ]
   }
 
@@ -54,10 +55,20 @@ export class Rooms {
     return room
   }
 
-  /** Undefined for a room that never was. It does not load the room. */
+  /** Undefined for a room that never was. It does not load the room. One in memory is known even without the store. */
   async record(id: string): Promise<RoomRecord | undefined> {
-    const { store } = this.services
-    return (store.shared ? undefined : this.live(id)?.record) ?? store.room(id)
+    const room = this.live(id)
+    if (room) await this.followStore([room]).catch(() => {})
+    return this.live(id)?.record ?? this.services.store.room(id)
+  }
+
+  /** Whoever came in by the old key is disconnected. */
+  async replaceKey(id: string, role: Role): Promise<string> {
+    const key = await this.services.store.replaceKey(id, role)
+    this.replacedKeys++
+    const room = await this.loading.get(id)?.catch(() => undefined)
+    if (room) useKeys(room, { ...room.record.keys, [role]: key })
+    return key
   }
 
   /** The room if it is in memory. */
@@ -98,16 +109,12 @@ export class Rooms {
     await closing()
     await this.services.store.setDeleted(id, Date.now())
     await closing()
-    await (await new FileClaim(this.services, id).load()).release()
-  }
-
-  purge(): Promise<void> {
-    return this.services.store.purge(Date.now() - KEEP_DELETED_MILLISECONDS)
+    await (await new FileClaim(this.services, id).load()).releaseAll()
   }
 
   async close(): Promise<void> {
     this.stopped = true
-    this.timers.forEach(clearInterval)
+    for (const timer of this.timers) timer.stop()
     await Promise.allSettled(
       [...this.loading.values()].map(async (room) => (await room).close(CLOSE.restarting)),
     )
@@ -143,16 +150,23 @@ export class Rooms {
     }
   }
 
-  /** Unloads idle rooms, and lets go of those that the database has given to another server. */
-  private async sweep(): Promise<void> {
-    const { store } = this.services
-    const rooms = [...this.loaded.values()]
-    for (const room of rooms)
+  private unloadIdle(): void {
+    for (const room of this.loaded.values())
       if (room.idle && Date.now() - room.usedAt > this.idleMilliseconds) void room.close(CLOSE.tryAgain)
-    if (!store.shared || rooms.length === 0) return
-    const epochs = await store.epochs(rooms.map(({ record }) => record.id))
-    for (const room of rooms)
-      if (epochs.get(room.record.id) !== room.record.epoch) void room.close(CLOSE.tryAgain, false)
+  }
+
+  /** Lets go of rooms that another server has taken, and takes up keys that the host has replaced. */
+  private async followStore(rooms: Room[]): Promise<void> {
+    if (rooms.length === 0) return
+    const { replacedKeys } = this
+    const epochs = rooms.map(({ record }) => record.epoch)
+    const stored = await this.services.store.roomsById(rooms.map(({ record }) => record.id))
+    for (const [i, room] of rooms.entries()) {
+      const record = stored.get(room.record.id)
+      const lost = record?.epoch !== epochs[i] && room.record.epoch === epochs[i]
+      if (lost) void room.close(CLOSE.tryAgain, false)
+      else if (record && replacedKeys === this.replacedKeys) useKeys(room, record.keys)
+    }
   }
 
   private beat(): void {

@@ -23,10 +23,35 @@ export const MIGRATIONS: readonly (readonly string[])[] = [
     `CREATE TABLE versions (room TEXT, id TEXT, root TEXT NOT NULL, name TEXT NOT NULL, reason TEXT NOT NULL,
       authors TEXT NOT NULL, created_at DOUBLE PRECISION NOT NULL, PRIMARY KEY (room, id))`,
   ],
+  // 2: level files that catch up after a crash, and say when one was left alone. The rooms that a release without
+  // this had open when it ended are those that changed in its last five minutes.
+  [
+    'ALTER TABLE rooms ADD COLUMN holder TEXT',
+    "UPDATE rooms SET holder = '' WHERE updated_at > (SELECT max(updated_at) FROM rooms) - 300000",
+    'CREATE INDEX held_rooms ON rooms (id) WHERE holder IS NOT NULL',
+    'CREATE TABLE servers (id TEXT PRIMARY KEY, beats INTEGER NOT NULL)',
+    'ALTER TABLE files ADD COLUMN left_alone TEXT',
+  ],
+  // 3: unused pictures, and who has each tileset slot. Those given so far count as one nameless taker's.
+  [
+    'CREATE TABLE unused_pictures (room TEXT, hash TEXT, since DOUBLE PRECISION NOT NULL, PRIMARY KEY (room, hash))',
+    'CREATE TABLE slots (room TEXT, slot INTEGER, taker TEXT, turn INTEGER NOT NULL, PRIMARY KEY (room, slot))',
+    `WITH RECURSIVE numbers (slot) AS (VALUES (0) UNION ALL SELECT slot + 1 FROM numbers WHERE slot < 1023)
+      INSERT INTO slots SELECT id, slot, CASE WHEN slot < 128 THEN '' END, slot FROM rooms, numbers WHERE slot < next_slot`,
+  ],
 ]
 
 /** The tables with a `room` column. Purging a room and copying a store go through all of them. */
-export const ROOM_TABLES = ['updates', 'levels', 'files', 'pictures', 'pages', 'versions']
+export const ROOM_TABLES = [
+  'updates',
+  'levels',
+  'files',
+  'pictures',
+  'pages',
+  'versions',
+  'unused_pictures',
+  'slots',
+]
 
 async function setting(sql: Sql, name: string): Promise<string | undefined> {
   if (!(await sql.hasTable('settings'))) return undefined

@@ -1,49 +1,47 @@
-import pg from 'pg'
-import type { Row, Sql } from './sql.ts'
+import type pg from 'pg'
+import { PostgresPools } from './postgres-pools.ts'
+import type { Row, Sql, Statement } from './sql.ts'
+
+/**
+ * Settings go with each transaction, because PgBouncer refuses them at start-up and shares a session among clients.
+ * The timeout is for a server that is paused in the middle of a write: it must not keep its rooms' rows locked.
+ */
+const BEGIN = 'BEGIN; SET LOCAL synchronous_commit = on; SET LOCAL idle_in_transaction_session_timeout = 3000'
+
+async function rowsOf(client: pg.PoolClient, [text, ...values]: Statement): Promise<Row[]> {
+  let count = 0
+  const numbered = text.replaceAll('?', () => `$${++count}`)
+  return (await client.query<Row>(numbered, values)).rows
+}
 
 export function openPostgres(url: string): Sql {
-  const pool = new pg.Pool({
-    connectionString: url,
-    connectionTimeoutMillis: 3000,
-    query_timeout: 60_000,
-    keepAlive: true,
-    // A server that is paused in the middle of a write must not keep its rooms' rows locked.
-    idle_in_transaction_session_timeout: 3000,
-    options: '-c synchronous_commit=on',
-  })
-  // A broken connection fails its next query, which is retried. Unheard, it would end the process.
-  pool.on('error', () => {})
-  pool.on('connect', (client) => client.on('error', () => {}))
+  const pools = new PostgresPools(url)
+
+  async function run(statements: Statement[]): Promise<Row[][]> {
+    const client = await pools.connect()
+    try {
+      await client.query(BEGIN)
+      const results: Row[][] = []
+      for (const statement of statements) results.push(await rowsOf(client, statement))
+      await client.query('COMMIT')
+      client.release()
+      return results
+    } catch (error) {
+      client.release(true)
+      throw error
+    }
+  }
+
   return {
     shared: true,
-    async run(statements) {
-      const client = await pool.connect()
-      try {
-        await client.query('BEGIN')
-        const results: Row[][] = []
-        for (const [text, ...values] of statements) {
-          let count = 0
-          results.push(
-            (
-              await client.query<Row>(
-                text.replaceAll('?', () => `$${++count}`),
-                values,
-              )
-            ).rows,
-          )
-        }
-        await client.query('COMMIT')
-        client.release()
-        return results
-      } catch (error) {
-        client.release(true)
-        throw error
-      }
-    },
+    run,
     async hasTable(name) {
-      const [[row] = []] = await this.run([['SELECT CAST(to_regclass(?) AS TEXT) AS name', name]])
+      const [[row] = []] = await run([['SELECT CAST(to_regclass(?) AS TEXT) AS name', name]])
       return !!row?.name
     },
-    close: () => pool.end(),
+    async check() {
+      await run([['SELECT 1']])
+    },
+    close: () => pools.end(),
   }
 }

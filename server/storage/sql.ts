@@ -3,6 +3,9 @@ export type Row = Record<string, Value>
 /** Text with `?` for each value, in the SQL that SQLite and PostgreSQL have in common. */
 export type Statement = [text: string, ...values: Value[]]
 
+/** PostgreSQL's text cannot hold a NUL. */
+export const storable = (text: string): string => text.replaceAll('\0', '').toWellFormed().slice(0, 200)
+
 /** A database. The store is written once, on this. */
 export interface Sql {
   /** Other servers may be using it too. */
@@ -10,5 +13,7 @@ export interface Sql {
   /** Runs statements as one transaction, and resolves with each one's rows once it is on disk. */
   run(statements: Statement[]): Promise<Row[][]>
   hasTable(name: string): Promise<boolean>
+  /** Rejects, with the reason, if it cannot be reached or would not keep what is written to it. */
+  check(): Promise<void>
   close(): Promise<void>
 }

@@ -1,15 +1,35 @@
-import Database from 'libsql'
+import type Database from 'libsql'
 import { Piscina } from 'piscina'
+import { UserError, type Message } from '../../shared/messages/message.ts'
+import { rescue } from './backup.ts'
 import type { Row, Statement } from './sql.ts'
+import { identityOf, openStoreFile, storeFile } from './sqlite-file.ts'
 
-const database = new Database(Piscina.workerData as string)
-database.exec(
-  'PRAGMA busy_timeout = 2000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 16777216',
-)
+export interface SqliteSettings {
+  folder: string
+  serving: boolean
+}
+export type SqliteRequest = Statement[] | 'check' | 'close'
+export type SqliteAnswer = { rows: Row[][] } | { refusal: Message }
+
+const { folder, serving } = Piscina.workerData as SqliteSettings
+const file = storeFile(folder)
 const prepared = new Map<string, Database.Statement<unknown[]>>()
+let opened: { database: Database.Database; identity: string; advice?: string } | undefined
+let closed = false
+
+const open = () =>
+  (opened ??= { database: openStoreFile(file, { thorough: serving }), identity: identityOf(file) })
+
+function enforceInPlace(): void {
+  const store = open()
+  if (identityOf(file) === store.identity) return
+  store.advice ??= serving ? rescue(store.database, folder) : ''
+  throw new Error(`The store ${file} was removed or replaced, so nothing more is saved. ${store.advice}`)
+}
 
 function runOne([text, ...values]: Statement): Row[] {
-  const statement = prepared.get(text) ?? database.prepare(text)
+  const statement = prepared.get(text) ?? open().database.prepare(text)
   if (values.length > 0 && values.length < 20) prepared.set(text, statement)
   const bound = values.map((value) =>
     value instanceof Uint8Array ? Buffer.from(value.buffer, value.byteOffset, value.length) : value,
@@ -24,21 +44,39 @@ function runOne([text, ...values]: Statement): Row[] {
   return rows as Row[]
 }
 
-/** Here, so that waiting for the disk never holds up relaying. Null closes the database. */
-export default function run(statements: Statement[] | null): Row[][] {
+function transact(statements: Statement[]): Row[][] {
+  const { database } = open()
+  const writes = statements.some(([text]) => !text.startsWith('SELECT'))
   try {
-    if (!statements) {
-      database.exec('PRAGMA wal_checkpoint(TRUNCATE)')
-      database.close()
-      return []
-    }
-    database.exec(statements.every(([text]) => text.startsWith('SELECT')) ? 'BEGIN' : 'BEGIN IMMEDIATE')
+    if (writes) enforceInPlace()
+    database.exec(writes ? 'BEGIN IMMEDIATE' : 'BEGIN')
     const rows = statements.map(runOne)
     database.exec('COMMIT')
+    if (writes) enforceInPlace()
     return rows
   } catch (error) {
     prepared.clear()
-    if (statements && database.inTransaction) database.exec('ROLLBACK')
+    if (database.inTransaction) database.exec('ROLLBACK')
+    throw error
+  }
+}
+
+function close(): void {
+  closed = true
+  opened?.database.exec('PRAGMA wal_checkpoint(TRUNCATE)')
+  opened?.database.close()
+}
+
+/** In a thread of its own, so that waiting for the disk never holds up relaying. */
+export default function answer(request: SqliteRequest): SqliteAnswer {
+  // The driver ends the whole process if it is used once it is closed.
+  if (closed) throw new Error('The store is closed.')
+  try {
+    if (request === 'close') close()
+    if (request === 'check') enforceInPlace()
+    return { rows: Array.isArray(request) ? transact(request) : [] }
+  } catch (error) {
+    if (error instanceof UserError) return { refusal: error.detail }
     // The driver's own errors lose their message between threads.
     throw new Error((error as Error).message)
   }

@@ -1,25 +1,79 @@
 import { request } from 'node:http'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
+import { startServer } from '../../server/server.ts'
+import { openSqlite } from '../../server/storage/sqlite.ts'
 import { limits } from '../../shared/level/limits.ts'
-import { serve } from '../setup/server.ts'
+import { clientOf, folder, serve, tileroom } from '../setup/server.ts'
 import { rawSocket } from '../setup/socket.ts'
 
-test('every route needs a key, a view key changes nothing, and no key reaches a log or an export', async () => {
+/** These take no key, or take theirs in the body. */
+const OPEN_ROUTES = [
+  'GET /',
+  'GET /r/:id',
+  'GET /r/:id/',
+  'GET /assets/*',
+  'GET /healthz',
+  'GET /api/server',
+  'GET /api/templates/:template/thumbnail',
+  'POST /api/rooms',
+  'POST /api/export',
+]
+/** These change nothing, though they are not `GET`. */
+const READING_POSTS = ['POST /api/rooms/:id/pull']
+
+test('every route of the router needs its key, and a view key opens only those that read', async () => {
+  const root = folder()
+  const settings = {
+    port: 0,
+    host: '127.0.0.1',
+    data: root,
+    levels: root,
+    logLevel: 'silent',
+    idleSeconds: 30,
+  }
+  const { port, routes, hostKey, stop } = await startServer(settings, openSqlite(root, { serving: true }))
+  onTestFinished(async () => expect(await stop()).toBe(true))
+  const server = clientOf(`http://127.0.0.1:${port}`)
+  const [room, other] = [await server.create(), await server.create()]
+  // Middleware is listed as ALL, under a path that ends in a star or has a route of its own.
+  const names = [
+    ...new Set(
+      routes.filter(({ method }) => method !== 'ALL').map(({ method, path }) => `${method} ${path}`),
+    ),
+  ]
+  const catchAlls = routes.filter(({ method, path }) => method === 'ALL' && !path.endsWith('*'))
+  expect(
+    catchAlls.filter(
+      ({ path }) => !names.includes(`GET ${path}`) && !names.some((name) => name.includes(`${path}{`)),
+    ),
+  ).toEqual([])
+  expect(names).toEqual(expect.arrayContaining([...OPEN_ROUTES, ...READING_POSTS, 'DELETE /api/rooms/:id']))
+
+  for (const name of names.filter((one) => !OPEN_ROUTES.includes(one))) {
+    const [method, pattern] = name.split(' ')
+    const url = server.origin + pattern.replace(':id', room.id).replaceAll(/:[^/]+/g, 'a'.repeat(64))
+    const status = async (key?, query = '') =>
+      (await fetch(url + query, { method, headers: key ? { Authorization: `Bearer ${key}` } : {} })).status
+    const ofRoom = pattern.startsWith('/api/rooms/')
+    for (const key of [undefined, 'wrong', other.keys.owner, ofRoom ? hostKey : room.keys.owner])
+      expect(await status(key), name).toBe(401)
+    if (!ofRoom) continue
+    const reads = method === 'GET' || READING_POSTS.includes(name)
+    expect(await status(room.keys.view), name).toBeOneOf(reads ? [200, 404] : [403])
+    expect(await status(undefined, `?key=${room.keys.view}`), name).toBeOneOf(
+      method === 'GET' ? [200, 404] : [401],
+    )
+  }
+})
+
+test('a view key changes nothing, and no key reaches a log or an export', async () => {
   const server = await serve({ args: ['--log-level', 'debug'] })
   const room = await server.create({ template: 'topdown' })
   const viewer = await room.join('view')
   const { hash } = viewer.level.tilesets[0].sheet.picture
   const status = async (path, key, method = 'GET') =>
     (await server.api(room.path + path, key, { method })).status
-  for (const path of ['', '/export', '/level', '/versions', '/thumbnail', '/pictures', `/pictures/${hash}`]) {
-    expect([
-      path,
-      await status(path, 'wrong'),
-      await status(`${path}?key=${room.keys.view}`, undefined),
-    ]).toEqual([path, 401, 200])
-  }
-  for (const path of ['/save', '/keys', '/pictures', '/slots', '/versions', '/compare', '/bases'])
-    expect([path, await status(path, room.keys.view, 'POST')]).toEqual([path, 403])
+  expect(await status(`/pictures/${hash}?key=${room.keys.view}`, undefined)).toBe(200)
   expect([
     await status('', room.keys.edit, 'DELETE'),
     await status(`?key=${room.keys.owner}`, undefined, 'DELETE'),
@@ -51,6 +105,63 @@ test('replacing a link closes the sockets that use it and no others', async () =
   ;(await room.join()).paint('board', [{ x: 2, y: 2, value: 3 }])
   await expect.poll(() => viewer.cell('board', 2, 2)).toBe(3)
   expect(await (await rawSocket(server, room, { query: '&v=999' })).closed).toBe(4426)
+})
+
+test.each(['the owner', 'the host'])(
+  '%s can replace the owner key, and then the old one opens nothing',
+  async (who) => {
+    const server = await serve()
+    const room = await server.create()
+    const [leaked, editor] = [await room.join('owner'), await room.join()]
+    const byOwner = async () =>
+      (await (await server.post(`${room.path}/keys`, room.keys.owner, { role: 'owner' })).json()).keys.owner
+    const byHost = async () =>
+      (await tileroom(['replace-key', room.link('view'), '--data', server.data])).out.trim().split('#')[1]
+    const owner = await (who === 'the owner' ? byOwner() : byHost())
+    expect((await server.api(room.path, room.keys.owner, { method: 'DELETE' })).status).toBe(401)
+    await expect.poll(() => leaked.connection.refusal?.code).toBe('revoked')
+    expect(editor.connection.state).toBe('online')
+    await server.stop('SIGKILL')
+    await server.again()
+    await expect(room.join('owner')).rejects.toThrow('does not open the room')
+    expect(await (await server.api(room.path, owner)).json()).toMatchObject({ keys: { ...room.keys, owner } })
+  },
+)
+
+test('a link that the host replaces is closed even if nobody asks the server anything', async () => {
+  const server = await serve()
+  const room = await server.create()
+  const viewer = await room.join('view')
+  expect((await tileroom(['replace-key', room.id, '--role', 'view', '--data', server.data])).code).toBe(0)
+  await expect.poll(() => viewer.connection.refusal?.code).toBe('revoked')
+  expect(await tileroom(['replace-key', 'nothing', '--data', server.data])).toMatchObject({
+    code: 1,
+    out: '',
+  })
+})
+
+test('a room answers only under the path that a proxy routes to its server', async () => {
+  const server = await serve()
+  const { id, keys } = await server.create()
+  const status = (path) =>
+    new Promise((done) =>
+      request(server.origin, { path: `${path}?key=${keys.view}` }, (response) =>
+        done(response.resume().statusCode),
+      ).end(),
+    )
+  const encoded = `%${id.charCodeAt(0).toString(16)}${id.slice(1)}`
+  for (const path of [
+    `/api/rooms/${encoded}`,
+    `/api/rooms/${encoded}/level`,
+    `/api/%72ooms/${id}/level`,
+    `/api/rooms/other/../${id}/level`,
+    `/api/rooms/other/%2e%2e/${id}/level`,
+    `/api/./rooms/${id}/level`,
+    `/api/rooms/${id}\\level`,
+  ])
+    expect(await status(path), path).toBeOneOf([400, 404])
+  for (const path of [`/api/rooms/${id}`, `/api/rooms/${id}/level`, `${server.origin}/api/rooms/${id}/level`])
+    expect(await status(path), path).toBe(200)
 })
 
 test('another site cannot create rooms, even through a name that points here, and a token can be required', async () => {

@@ -36,5 +36,14 @@ export async function postgres() {
   run('initdb', '-U', 'tileroom', '-A', 'trust', '-E', 'UTF8', '--no-sync')
   control('start')
   onTestFinished(() => void control('stop'))
-  return { url: `postgres://tileroom@127.0.0.1:${port}/postgres`, restart: () => control('restart') }
+  const url = `postgres://tileroom@127.0.0.1:${port}/postgres`
+  return {
+    url,
+    port,
+    data,
+    user,
+    restart: () => control('restart'),
+    stop: () => control('stop'),
+    start: () => control('start'),
+  }
 }

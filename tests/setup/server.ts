@@ -57,10 +57,17 @@ export function clientOf(origin, levels = '') {
   return { origin, levels, api, post, create, levelFile }
 }
 
-/** The built command, as a process of its own. */
-export async function serve({ root = folder(), port = 0, args = [] as string[] } = {}) {
+/** The built command, as a process of its own. `under` is a command that runs it, such as `prlimit`. */
+export async function serve({
+  root = folder(),
+  port = 0,
+  args = [] as string[],
+  under = [] as string[],
+} = {}) {
   const [data, levels] = [join(root, 'data'), join(root, 'levels')]
-  const child = spawn(process.execPath, [
+  const [program, ...before] = [...under, process.execPath]
+  const child = spawn(program, [
+    ...before,
     MAIN,
     'serve',
     '--port',
