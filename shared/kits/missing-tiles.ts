@@ -1,6 +1,6 @@
 import { setIfUndefined } from 'lib0/map'
 import { cellOfObject } from '../drawing/object-cells.ts'
-import { eachPainted } from '../level/cells.ts'
+import { eachPainted, type Cells } from '../level/cells.ts'
 import { allLayers, type Layer } from '../level/layer.ts'
 import { tilesetAt, type Level } from '../level/level.ts'
 import type { LevelObject } from '../level/object.ts'
@@ -46,27 +46,41 @@ export function lackOf(level: Pick<Level, 'tilesets'>, cell: number): Lack | und
   return hasTile(tileset, tileIdOf(cell)) ? undefined : 'missing-tile'
 }
 
+/** The keys of a layer's chunks that hold a cell with no tile. The page runs this over every cell as people paint. */
+function lackingKeys(level: Level, layer: string): number[] {
+  // Cells that were found to be sound, each at a place in the table that its tile, slot and flips give.
+  const sound = new Uint32Array(1 << 12)
+  const placeOf = (cell: number) => Math.imul(cell, 0x9e37_79b1) >>> 20
+  return [...level.cells.keys(layer)].filter((key) => {
+    const chunk = level.cells.chunk(layer, key) ?? []
+    for (let i = 0; i < chunk.length; i++) {
+      const cell = chunk[i]!
+      if (cell === 0 || sound[placeOf(cell)] === cell) continue
+      if (lackOf(level, cell)) return true
+      sound[placeOf(cell)] = cell
+    }
+    return false
+  })
+}
+
 /** Visits a layer's cells, or its objects, that draw nothing. */
 export function eachMissing(
   level: Level,
   layer: Layer,
   visit: (lack: Lack, cell: Point, object?: LevelObject) => void,
 ): void {
-  const present = new Set<number>()
-  const lackIn = (cell: number) => {
-    if (present.has(cell)) return undefined
-    const lack = lackOf(level, cell)
-    if (!lack) present.add(cell)
-    return lack
-  }
   if (layer.type === 'tile') {
-    eachPainted(level, layer.id, (x, y, cell) => {
-      const lack = lackIn(cell)
+    const cells: Cells = {
+      keys: (id) => lackingKeys(level, id),
+      chunk: (id, key) => level.cells.chunk(id, key),
+    }
+    eachPainted({ cells, bounds: level.bounds }, layer.id, (x, y, cell) => {
+      const lack = lackOf(level, cell)
       if (lack) visit(lack, { x, y })
     })
   }
   for (const object of layer.type === 'object' ? layer.objects : []) {
-    const lack = lackIn(object.tile ?? 0)
+    const lack = lackOf(level, object.tile ?? 0)
     if (lack) visit(lack, cellOfObject(level, object), object)
   }
 }
