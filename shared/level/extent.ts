@@ -1,9 +1,9 @@
 import { geometryOf } from '../geometry/orientations.ts'
-import { CellGrid, paintedRect, readRect } from './cells.ts'
+import { CellGrid, chunkRect, paintedRect, readRect } from './cells.ts'
 import { allLayers, cellLayers, type Layer } from './layer.ts'
 import type { Level } from './level.ts'
 import { enforce } from './limits.ts'
-import type { Point, Rect } from './rect.ts'
+import { intersect, type Point, type Rect } from './rect.ts'
 
 /** The bounds, or what is painted on an infinite map. */
 export const extentOf = (level: Level): Rect =>
@@ -25,7 +25,14 @@ export function movedTo(level: Level, corner: Point = { x: 0, y: 0 }): Level & {
   if (from.x === corner.x && from.y === corner.y && level.bounds) return { ...level, bounds }
   enforce('side', Math.max(from.width, from.height))
   const cells = new CellGrid()
-  for (const { id } of cellLayers(level)) cells.writeRect(id, bounds, readRect(level.cells, id, from))
+  for (const { id } of cellLayers(level)) {
+    for (const key of level.cells.keys(id)) {
+      const part = intersect(from, chunkRect(key))
+      if (!part) continue
+      const to = { ...part, x: part.x - from.x + corner.x, y: part.y - from.y + corner.y }
+      cells.writeRect(id, to, readRect(level.cells, id, part))
+    }
+  }
   const lines = level.staggerAxis === 'x' ? from.x - corner.x : from.y - corner.y
   const flipped = level.staggerIndex === 'odd' ? 'even' : 'odd'
   const moved = { ...level, bounds, cells, staggerIndex: lines & 1 ? flipped : level.staggerIndex } as const
