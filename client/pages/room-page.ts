@@ -15,6 +15,7 @@ import '../panels/palette-panel.ts'
 import '../panels/problems-panel.ts'
 import { currentTool } from '../tools/tools.ts'
 import { button, iconButton, when } from '../ui/view.ts'
+import './late-work-banner.ts'
 import './status-bar.ts'
 import './top-bar.ts'
 
@@ -52,7 +53,7 @@ export class RoomPage extends EditorView {
       <main>
         <map-canvas .editor=${editor}></map-canvas><mini-map .editor=${editor}></mini-map>
         ${guard([playing], () => when(playing, () => html`<div class="stage">${until(playMode(editor))}</div>`))}
-        <div class="banners">${this.banners()}</div>
+        <div class="banners">${this.banners()}<late-work-banner .editor=${editor}></late-work-banner></div>
       </main>
       <aside aria-label=${t('Panels')}>${this.panels()}</aside>
       <status-bar .editor=${editor}></status-bar>`

@@ -1,4 +1,5 @@
 import { html, type TemplateResult } from 'lit'
+import { repeat } from 'lit/directives/repeat.js'
 import { Plus, X } from 'lucide'
 import { allObjects } from '../../shared/level/extent.ts'
 import type { Property, PropertyValue } from '../../shared/level/properties.ts'
@@ -35,18 +36,29 @@ async function askForProperty(): Promise<Property | undefined> {
   return openDialog(t('Add a property'), body, { action: { name: t('Add'), run } })
 }
 
-const put = (list: readonly Property[], property: Property): Property[] =>
-  list.some(({ name }) => name === property.name)
-    ? list.map((old) => (old.name === property.name ? property : old))
-    : [...list, property]
+/** A change is made to each owner's own value, so that only what was changed is copied among several. */
+type Change<Value> = (edit: (own: Value) => Value) => void
+
+/** An owner that lacks the property, or has it with another type, gets the one that is shown. */
+function withEdited(
+  list: readonly Property[],
+  shown: Property,
+  edit: (own: Property) => Property,
+): Property[] {
+  const at = list.findIndex(({ name }) => name === shown.name)
+  const edited = edit(list[at]?.type === shown.type ? list[at] : shown)
+  return at < 0 ? [...list, edited] : list.with(at, edited)
+}
 
 function valueField<Value extends PropertyValue>(
   editor: Editor,
   label: string,
   property: Value,
-  change: (property: Value) => void,
+  change: Change<Value>,
 ): TemplateResult {
-  const set = (value: unknown) => change({ ...property, value })
+  const set = (value: unknown) => change((own) => ({ ...own, value }))
+  const changeInner = <Inner>(edit: (inner: Inner) => Inner) =>
+    change((own) => ({ ...own, value: edit(own.value as Inner) }))
   const own: PropertyValue = property
   switch (own.type) {
     case 'string':
@@ -68,33 +80,29 @@ function valueField<Value extends PropertyValue>(
     case 'class':
       return html`<fieldset>
         <legend>${label}</legend>
-        ${textField(t('Class'), own.customType ?? '', (customType) => change({ ...property, customType: customType || undefined }))}
-        ${propertyFields(editor, own.value, (edit) => set(edit(own.value)))}
+        ${textField(t('Class'), own.customType ?? '', (customType) => change((one) => ({ ...one, customType: customType || undefined })))}
+        ${propertyFields(editor, own.value, changeInner)}
       </fieldset>`
     case 'list':
       return html`<fieldset>
         <legend>${label}</legend>
-        ${own.value.map((item, i) => valueField(editor, String(i + 1), item, (next) => set(own.value.with(i, next))))}
+        ${own.value.map((item, i) => valueField(editor, String(i + 1), item, (edit) => changeInner<PropertyValue[]>((items) => items.map((one, at) => (at === i ? edit(one) : one)))))}
       </fieldset>`
   }
 }
 
-function propertyFields(
-  editor: Editor,
-  properties: readonly Property[],
-  change: (edit: (list: readonly Property[]) => Property[]) => void,
-) {
+function propertyFields(editor: Editor, properties: readonly Property[], change: Change<Property[]>) {
   const add = async () => {
     const property = await askForProperty()
     if (property)
-      change((list) => (list.some(({ name }) => name === property.name) ? [...list] : put(list, property)))
+      change((list) => (list.some(({ name }) => name === property.name) ? list : [...list, property]))
   }
   const row = (property: Property) =>
     html`<div class="property">
-      ${valueField(editor, property.name, property, (next) => change((list) => put(list, next)))}
+      ${valueField(editor, property.name, property, (edit) => change((list) => withEdited(list, property, edit)))}
       ${iconButton(t('Remove {name}', { name: property.name }), X, () => change((list) => list.filter(({ name }) => name !== property.name)))}
     </div>`
-  return html`${properties.map(row)}${button(t('Add a property'), add, { icon: Plus, look: 'plain' })}`
+  return html`${repeat(properties, ({ name }) => name, row)}${button(t('Add a property'), add, { icon: Plus, look: 'plain' })}`
 }
 
 interface Annotated {
@@ -102,7 +110,7 @@ interface Annotated {
   properties: Property[]
 }
 
-/** The class and the typed properties of one or several things. Each change is made to all of them. */
+/** The class and the typed properties of one or several things. `update` changes each as it is by then. */
 export function annotationFields(
   editor: Editor,
   owners: readonly Annotated[],

@@ -91,11 +91,11 @@ export class PalettePanel extends EditorView {
   }
 
   private legend(layer: ValueLayer) {
-    const { legend, id, range } = layer
+    const { legend, range } = layer
     const { document, choices } = this.editor
     const current = choices.values.values[0]! | 0
     const save = (next: ValueLayer['legend']) =>
-      document.updateLayer(id, { legend: next.toSorted((a, b) => a.value - b.value) })
+      document.edit(layer, { legend: next.toSorted((a, b) => a.value - b.value) })
     const change = (i: number, fields: object) => save(legend.with(i, { ...legend[i]!, ...fields }))
     const add = () =>
       save([

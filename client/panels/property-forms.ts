@@ -75,7 +75,7 @@ export function mapForm(editor: Editor) {
     ${when(orientation === 'hexagonal', () => numberField(t('Side length'), level.hexSide, (hexSide) => update({ hexSide }), { ...size, min: 0 }))}
     ${when(orientation === 'orthogonal', () => selectField(t('Draw order'), level.renderOrder, orders, (renderOrder) => update({ renderOrder })))}
     ${colourField(t('Background'), level.background, (background) => update({ background }))}
-    ${annotationFields(editor, [level], (fields) => update(fields(editor.level)))}`
+    ${annotationFields(editor, [level], (fields) => document.edit(editor.level, fields(editor.level)))}`
 }
 
 function kindFields(editor: Editor, layer: Layer, update: (fields: Partial<LayerFields>) => void) {
@@ -92,8 +92,18 @@ function kindFields(editor: Editor, layer: Layer, update: (fields: Partial<Layer
   if (layer.type === 'value') {
     const range = layer.range ?? INT32
     return [
-      numberField(t('Lowest value'), layer.range?.min, (min) => update({ range: { ...range, min } }), INT32),
-      numberField(t('Highest value'), layer.range?.max, (max) => update({ range: { ...range, max } }), INT32),
+      numberField(
+        t('Lowest value'),
+        layer.range?.min,
+        (min) => editor.document.edit(layer, { range: { ...range, min } }),
+        INT32,
+      ),
+      numberField(
+        t('Highest value'),
+        layer.range?.max,
+        (max) => editor.document.edit(layer, { range: { ...range, max } }),
+        INT32,
+      ),
     ]
   }
   if (layer.type !== 'image') return []
@@ -111,6 +121,7 @@ function kindFields(editor: Editor, layer: Layer, update: (fields: Partial<Layer
 export function layerForm(editor: Editor, layer: Layer) {
   const { document } = editor
   const update = (fields: Partial<LayerFields>) => document.updateLayer(layer.id, fields)
+  const current = () => findLayer(editor.level, layer.id) ?? layer
   const number = (label: string, key: 'offsetX' | 'offsetY' | 'parallaxX' | 'parallaxY') =>
     numberField(label, layer[key], (value) => update({ [key]: value }), ANY)
   const slider = html`<input
@@ -130,7 +141,7 @@ export function layerForm(editor: Editor, layer: Layer) {
     <div class="pairs">
       ${number(t('Offset X'), 'offsetX')}${number(t('Offset Y'), 'offsetY')}${number(t('Parallax X'), 'parallaxX')}${number(t('Parallax Y'), 'parallaxY')}
     </div>
-    ${annotationFields(editor, [layer], (fields) => update(fields(findLayer(editor.level, layer.id) ?? layer)))}`
+    ${annotationFields(editor, [layer], (fields) => document.edit(current(), fields(current())))}`
 }
 
 export function objectsForm(editor: Editor, objects: LevelObject[]) {

@@ -14,6 +14,7 @@ import { openDialog } from '../ui/dialog.ts'
 import { checkField, colourField, numberField, textField } from '../ui/fields.ts'
 import { pickFiles } from '../ui/files.ts'
 import { when } from '../ui/view.ts'
+import { nextTileId } from './new-tiles.ts'
 import './sheet-view.ts'
 
 export async function uploadPictures({ pictures }: Editor, multiple = false): Promise<Picture[]> {
@@ -27,11 +28,6 @@ export async function uploadPictures({ pictures }: Editor, multiple = false): Pr
     }
     return uploaded
   })
-}
-
-export function enforceTileCount({ sheet }: Pick<Tileset, 'sheet'>): void {
-  const { columns = 0, rows = 0 } = sheet?.grids.at(-1) ?? {}
-  enforce('tiles', columns * rows)
 }
 
 /** One picture is cut into tiles, with a preview. Several are a collection. */
@@ -91,7 +87,7 @@ export async function addTileset(editor: Editor): Promise<void> {
       ${when(!collection, () => html`<sheet-view lines .tileset=${build()} .art=${art}></sheet-view>`)}
     </div>`
   async function run() {
-    enforceTileCount(build())
+    enforce('tiles', nextTileId(build()))
     const slot = await editor.pictures.takeSlot()
     document.addTileset({ ...build(), slot })
     editor.choose({

@@ -10,9 +10,11 @@ import { t } from '../locales/language.ts'
 import { iconButton } from '../ui/view.ts'
 import { tileImage } from './tile-image.ts'
 
+export type ShapesChange = (shapes: LevelObject[]) => LevelObject[]
+
 /**
  * Draws collision shapes on one tile: drag a box or an ellipse, or click out a polygon.
- * @fires shapes - `detail` is the tile's new list of shapes
+ * @fires shapes - `detail` is a `ShapesChange`, to be made to each chosen tile's own shapes
  */
 @customElement('collision-editor')
 export class CollisionEditor extends EditorView {
@@ -47,8 +49,8 @@ export class CollisionEditor extends EditorView {
       </div>
       <div class="tools">
         ${tool('rectangle', t('Add a rectangle'), Square)}${tool('ellipse', t('Add an ellipse'), Circle)}${tool('polygon', t('Add a polygon'), Pentagon)}
-        ${iconButton(t('Cover the whole tile'), SquareCheck, () => this.emit([makeObject({ width, height })]))}
-        ${iconButton(t('Remove the last shape'), Trash2, () => this.emit(this.shapes.slice(0, -1)), { disabled: !this.shapes.length })}
+        ${iconButton(t('Cover the whole tile'), SquareCheck, () => this.emit(() => [makeObject({ width, height })]))}
+        ${iconButton(t('Remove the last shape'), Trash2, () => this.emit((shapes) => shapes.slice(0, -1)), { disabled: !this.shapes.length })}
       </div>`
   }
 
@@ -57,7 +59,11 @@ export class CollisionEditor extends EditorView {
     return makeObject(shape === 'polygon' ? { shape, points } : { shape, ...boxAround(points) })
   }
 
-  private emit(detail: LevelObject[]): void {
+  private add(shape: LevelObject): void {
+    this.emit((shapes) => [...shapes, shape])
+  }
+
+  private emit(detail: ShapesChange): void {
     this.points = []
     this.dispatchEvent(new CustomEvent('shapes', { detail }))
   }
@@ -74,7 +80,7 @@ export class CollisionEditor extends EditorView {
       const closes =
         this.points.length > 2 &&
         (samePoint(at, this.points.at(-1)) || Math.hypot(x - first!.x, y - first!.y) < this.size.width / 12)
-      if (closes) this.emit([...this.shapes, this.drawn])
+      if (closes) this.add(this.drawn)
       else this.points = [...this.points, at]
     } else if (event.type === 'pointerdown') {
       element.setPointerCapture(event.pointerId)
@@ -82,8 +88,9 @@ export class CollisionEditor extends EditorView {
     } else if (first) {
       this.points = [first, at]
       const { drawn } = this
-      if (event.type === 'pointerup')
-        this.emit(drawn.width && drawn.height ? [...this.shapes, drawn] : this.shapes)
+      if (event.type !== 'pointerup') return
+      if (drawn.width && drawn.height) this.add(drawn)
+      else this.points = []
     }
   }
 }

@@ -3,7 +3,7 @@ import { ImagePlus, ImageUp, Trash2 } from 'lucide'
 import { tilesetAt } from '../../shared/level/level.ts'
 import type { Point, Rect } from '../../shared/level/rect.ts'
 import { tileCell } from '../../shared/level/tile-cell.ts'
-import { makeSheet, makeTile, tileIdAt, type Tileset } from '../../shared/level/tileset.ts'
+import { makeSheet, makeTile, tileIdAt, type Sheet, type Tileset } from '../../shared/level/tileset.ts'
 import { Area } from '../../shared/painting/area.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
@@ -11,31 +11,37 @@ import { annotationFields } from '../panels/annotations.ts'
 import { confirm, openDialog, type Dialog } from '../ui/dialog.ts'
 import { colourField, numberField, textField } from '../ui/fields.ts'
 import { button, when } from '../ui/view.ts'
-import { enforceTileCount, uploadPictures } from './add-tileset.ts'
+import { uploadPictures } from './add-tileset.ts'
+import { changeTiles, nextTileId } from './new-tiles.ts'
 import './sheet-view.ts'
 import { TerrainTab } from './terrain-tab.ts'
 import { tileButton } from './tile-image.ts'
 import { tileTab } from './tile-tab.ts'
 
-function settingsTab(editor: Editor, tileset: Tileset, close: () => void) {
-  const { slot, sheet, tiles } = tileset
-  const update = (fields: Partial<Tileset>) => editor.document.updateTileset(slot, fields)
-  const recut = (cut: Partial<NonNullable<Tileset['sheet']>>) => {
-    const next = makeSheet(tileset, { ...sheet!, ...cut }, sheet)
-    enforceTileCount({ sheet: next })
-    // A tileset that was only a placeholder now has a picture of its own to be written.
-    update({ sheet: next, ...(!sheet!.picture.hash && !sheet!.picture.path && { source: undefined }) })
-  }
+function settingsTab(editor: Editor, current: () => Tileset, close: () => void) {
+  const tileset = current()
+  const { slot, sheet } = tileset
+  const update = (fields: Partial<Tileset>) => editor.document.edit(tileset, fields)
+  const recut = (cut: (sheet: Sheet) => Partial<Sheet>) =>
+    changeTiles(editor, tileset, (now) => {
+      const old = now.sheet!
+      // A tileset that was only a placeholder now has a picture of its own to be written.
+      const wasPlaceholder = !old.picture.hash && !old.picture.path
+      return {
+        sheet: makeSheet(now, { ...old, ...cut(old) }, old),
+        ...(wasPlaceholder && { source: undefined }),
+      }
+    })
   const replace = async () => {
-    const [picture] = await uploadPictures(editor)
-    if (picture) recut({ picture: { ...picture, colourKey: sheet!.picture.colourKey } })
+    const [chosen] = await uploadPictures(editor)
+    if (chosen) await recut(({ picture: { colourKey } }) => ({ picture: { ...chosen, colourKey } }))
   }
   const addPictures = async () => {
-    const next = tiles.reduce((most, { id }) => Math.max(most, id + 1), 0)
-    const added = (await uploadPictures(editor, true)).map((picture, i) =>
-      makeTile({ id: next + i, picture }),
-    )
-    update({ tiles: [...tiles, ...added] })
+    const pictures = await uploadPictures(editor, true)
+    await changeTiles(editor, tileset, (now) => {
+      const first = nextTileId(now)
+      return { tiles: [...now.tiles, ...pictures.map((picture, i) => makeTile({ id: first + i, picture }))] }
+    })
   }
   const remove = async () => {
     if (
@@ -53,13 +59,13 @@ function settingsTab(editor: Editor, tileset: Tileset, close: () => void) {
     ${numberField(t('Offset X'), tileset.offsetX, (offsetX) => update({ offsetX }))}
     ${numberField(t('Offset Y'), tileset.offsetY, (offsetY) => update({ offsetY }))}
     ${when(sheet, () => [
-      numberField(t('Margin'), sheet!.margin, (margin) => recut({ margin }), { min: 0 }),
-      numberField(t('Spacing'), sheet!.spacing, (spacing) => recut({ spacing }), { min: 0 }),
+      numberField(t('Margin'), sheet!.margin, (margin) => recut(() => ({ margin })), { min: 0 }),
+      numberField(t('Spacing'), sheet!.spacing, (spacing) => recut(() => ({ spacing })), { min: 0 }),
       colourField(t('Colour key'), sheet!.picture.colourKey, (colourKey) =>
-        recut({ picture: { ...sheet!.picture, colourKey } }),
+        recut(({ picture }) => ({ picture: { ...picture, colourKey } })),
       ),
     ])}
-    ${annotationFields(editor, [tileset], (fields) => update(fields(tileset)))}
+    ${annotationFields(editor, [tileset], (fields) => editor.document.edit(current(), fields(current())))}
     <div class="row wrap">
       ${sheet ? button(t('Replace the picture'), replace, { icon: ImageUp }) : button(t('Add pictures'), addPictures, { icon: ImagePlus })}
       ${button(t('Delete'), remove, { icon: Trash2 })}
@@ -72,11 +78,11 @@ export async function editTileset(editor: Editor): Promise<void> {
   let tab: 'Tiles' | 'Terrains' | 'Tileset' = 'Tiles'
   let block: Rect = { x: 0, y: 0, width: 1, height: 1 }
   let chosen = tileset.tiles.slice(0, 1).map(({ id }) => id)
-  const terrains = new TerrainTab(editor, () => tileset)
+  const current = () => (tileset = tilesetAt(editor.level, slot) ?? tileset)
+  const terrains = new TerrainTab(editor, current)
 
   function body({ update, close }: Dialog<void>) {
-    tileset = tilesetAt(editor.level, slot) ?? tileset
-    const { sheet } = tileset
+    const { sheet } = current()
     const ids = sheet
       ? [...Area.ofRect(block).cells()]
           .sort((a, b) => a.y - b.y || a.x - b.x)
@@ -95,7 +101,7 @@ export async function editTileset(editor: Editor): Promise<void> {
         <div class="tabs">
           ${tabs.map((name) => button(t(name), () => (tab = name), { pressed: tab === name }))}
         </div>
-        ${tab === 'Tiles' ? tileTab(editor, tileset, ids) : onTerrains ? terrains.render(block) : settingsTab(editor, tileset, close)}
+        ${tab === 'Tiles' ? tileTab(editor, current, ids) : onTerrains ? terrains.render(block) : settingsTab(editor, current, close)}
       </div>
       ${
         sheet

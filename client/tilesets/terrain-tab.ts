@@ -90,9 +90,7 @@ export class TerrainTab {
       this.save({ ...set, terrains: terrains.with(i, { ...terrains[i]!, ...fields }) })
     const names = [[0, t('Nothing')] as const, ...terrains.map(({ name }, i) => [i + 1, name] as const)]
     const remove = () => {
-      this.editor.document.updateTileset(this.tileset().slot, {
-        wangSets: this.tileset().wangSets.filter(({ id }) => id !== set.id),
-      })
+      this.editSets((sets) => sets.filter(({ id }) => id !== set.id))
       this.setId = undefined
     }
     return html`${selectField(t('It lies on'), this.outside, names, (outside) => (this.outside = outside))}
@@ -132,11 +130,16 @@ export class TerrainTab {
   }
 
   private save(set: WangSet): void {
-    const { slot, wangSets } = this.tileset()
-    const known = wangSets.some(({ id }) => id === set.id)
-    this.editor.document.updateTileset(slot, {
-      wangSets: known ? wangSets.map((other) => (other.id === set.id ? set : other)) : [...wangSets, set],
-    })
+    this.editSets((sets) =>
+      sets.some(({ id }) => id === set.id)
+        ? sets.map((other) => (other.id === set.id ? set : other))
+        : [...sets, set],
+    )
+  }
+
+  private editSets(change: (sets: WangSet[]) => WangSet[]): void {
+    const tileset = this.tileset()
+    this.editor.document.edit(tileset, { wangSets: change(tileset.wangSets) })
   }
 }
 

@@ -1,7 +1,6 @@
 import { html } from 'lit'
 import { keyed } from 'lit/directives/keyed.js'
 import { Film, X } from 'lucide'
-import type { LevelObject } from '../../shared/level/object.ts'
 import { tileCell } from '../../shared/level/tile-cell.ts'
 import { makeTile, tileArt, tileOf, type Tile, type Tileset } from '../../shared/level/tileset.ts'
 import type { Editor } from '../editor/editor.ts'
@@ -10,28 +9,33 @@ import { annotationFields } from '../panels/annotations.ts'
 import { numberField } from '../ui/fields.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 import './collision-editor.ts'
+import type { ShapesChange } from './collision-editor.ts'
 import { tileImage } from './tile-image.ts'
 
 const FRAME_MILLISECONDS = 150
 
 /** The properties, collision shapes and animation of the chosen tiles. A change goes to all of them. */
-export function tileTab(editor: Editor, tileset: Tileset, ids: number[]) {
-  const tiles = ids.map((id) => tileOf(tileset, id) ?? makeTile({ id }))
+export function tileTab(editor: Editor, current: () => Tileset, ids: number[]) {
+  const tileset = current()
+  const tileIn = (seen: Tileset, id: number) => tileOf(seen, id) ?? makeTile({ id })
+  const tiles = ids.map((id) => tileIn(tileset, id))
   const [first] = tiles
   if (!first) return html`<p class="quiet">${t('Choose a tile.')}</p>`
-  const update = (fields: (tile: Tile) => Partial<Tile>, which = tiles) => {
-    const changed = new Map(which.map((tile) => [tile.id, { ...tile, ...fields(tile) }]))
-    const all = [...tileset.tiles.filter(({ id }) => !changed.has(id)), ...changed.values()]
-    editor.document.updateTileset(tileset.slot, { tiles: all.sort((a, b) => a.id - b.id) })
+  const update = (fields: (tile: Tile) => Partial<Tile>, which = ids) => {
+    const now = current()
+    const changed = new Map(which.map((id) => [id, { ...tileIn(now, id), ...fields(tileIn(now, id)) }]))
+    const all = [...now.tiles.filter(({ id }) => !changed.has(id)), ...changed.values()]
+    editor.document.edit(now, { tiles: all.sort((a, b) => a.id - b.id) })
   }
-  const animate = (animation: Tile['animation']) => update(() => ({ animation }), [first])
+  const animate = (animation: Tile['animation']) => update(() => ({ animation }), [first.id])
   const frame = ({ tile, milliseconds }: Tile['animation'][number], i: number) =>
     html`<div class="row">
       ${tileImage(editor, tileCell(tileset.slot, tile))}
       ${numberField(t('Milliseconds'), milliseconds, (value) => animate(first.animation.with(i, { tile, milliseconds: value })), { min: 1 })}
       ${iconButton(t('Remove this frame'), X, () => animate(first.animation.toSpliced(i, 1)))}
     </div>`
-  const onShapes = ({ detail }: CustomEvent<LevelObject[]>) => update(() => ({ collision: detail }))
+  const onShapes = ({ detail }: CustomEvent<ShapesChange>) =>
+    update(({ collision }) => ({ collision: detail(collision) }))
   return html`${keyed(
     ids.join(),
     html`<h3>

@@ -66,7 +66,8 @@ export class LeafMap {
   of(name: string, earlier: readonly (LeafAddress & { before: string | undefined })[] = []): StoredLeaf[] {
     const replaced = new Map(earlier.map((leaf) => [storedKey(leaf), leaf.before]))
     const leaves: StoredLeaf[] = []
-    for (const key of this.leafKeys.get(name) ?? []) {
+    const keys = this.leafKeys.get(name) ?? []
+    for (const key of replaced.size ? new Set([...keys, ...replaced.keys()]) : keys) {
       const json = replaced.has(key) ? replaced.get(key) : this.shown(key)
       const path = json !== undefined && pathIn(key)
       if (path) leaves.push({ path, json, format: key.endsWith(SECOND_FORMAT) ? 2 : 1 })

@@ -5,6 +5,7 @@ import { kinds, type Kind } from '../records/kinds.ts'
 import { storedPath, type LeafChange } from '../records/leaves.ts'
 import { flatFields, kindNamed, nameOf, parsePart, partJson, type Part } from '../records/part.ts'
 import { DELETED, isPartMarker } from '../records/markers.ts'
+import { ORDER } from '../records/tree.ts'
 import { Signal } from '../signal.ts'
 import { LeafMap, type LeafAddress } from './leaf-map.ts'
 import { refuse } from './messages.ts'
@@ -21,6 +22,8 @@ export interface PartChange {
 export interface LeafEdit extends LeafAddress, Pick<LeafChange, 'entry'> {
   before: string | undefined
   after: string | undefined
+  /** It only says in which order a list's entries come. */
+  isOrder?: boolean
 }
 
 /** The document's parts: each as it was created, with the leaves that have changed since. */
@@ -101,7 +104,13 @@ export class Records {
     const leaf = { name: nameOf(part), path: storedPath(shape, path) }
     const before = this.leaves.get(leaf)
     this.leaves.set(leaf, json)
-    return { ...leaf, before, after: json, entry: isPartMarker(path) ? 'reused' : entry }
+    return {
+      ...leaf,
+      before,
+      after: json,
+      isOrder: path.at(-1) === ORDER,
+      entry: isPartMarker(path) ? 'reused' : entry,
+    }
   }
 
   /** The part, then each layer that it is in, innermost first. Deleted ones too. */

@@ -121,7 +121,7 @@ export class Reversal {
 
   private isStillOurs(edit: LeafEdit): boolean {
     const now = this.records.leaves.get(edit)
-    if (now !== edit.after && now !== edit.before) this.someChanged = true
+    if (now !== edit.after && now !== edit.before && !edit.isOrder) this.someChanged = true
     return now === edit.after
   }
 

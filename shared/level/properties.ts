@@ -50,7 +50,7 @@ export const annotated = {
 export const propertyValue = (owner: { properties: readonly Property[] }, name: string) =>
   owner.properties.find((property) => property.name === name)?.value
 
-const plainValue = (property: PropertyValue): unknown =>
+export const plainValue = (property: PropertyValue): unknown =>
   property.type === 'class'
     ? plainProperties(property.value)
     : property.type === 'list'

@@ -26,9 +26,12 @@ export function inReadingOrder(leaves: readonly StoredLeaf[], created: Tree | un
   const ids = new Map<string, boolean>()
   for (const { format, path, json } of leaves)
     if (format === 1 && path.at(-1) === 'id') ids.set(JSON.stringify(path.slice(0, -1)), json !== REMOVED)
-  const isSeen = ({ format, path, json }: StoredLeaf) => {
-    const tile = format === 1 && json !== REMOVED && tileAround(path)
-    return !tile || (ids.get(JSON.stringify(tile)) ?? branchAt(created, tile.slice(1)) !== undefined)
-  }
-  return leaves.filter(isSeen).sort((a, b) => a.format - b.format || a.path.length - b.path.length)
+  return leaves
+    .map((leaf) => {
+      const tile = leaf.format === 1 && tileAround(leaf.path)
+      const isSeen =
+        !tile || (ids.get(JSON.stringify(tile)) ?? branchAt(created, tile.slice(1)) !== undefined)
+      return isSeen ? leaf : { ...leaf, path: tile, json: REMOVED }
+    })
+    .sort((a, b) => a.format - b.format || a.path.length - b.path.length)
 }

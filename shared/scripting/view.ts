@@ -1,4 +1,3 @@
-import { equalityDeep } from 'lib0/function'
 import * as z from 'zod/mini'
 import { shapeOf } from '../drawing/object-shape.ts'
 import { check } from '../formats/text.ts'
@@ -9,8 +8,9 @@ import { randomId } from '../level/id.ts'
 import { allLayers, cellLayers, makeLayer, type Layer } from '../level/layer.ts'
 import { makeLevel, type Level } from '../level/level.ts'
 import { objectSchema, type LevelObject } from '../level/object.ts'
-import { plainProperties, typedValue, type Property } from '../level/properties.ts'
+import { plainProperties } from '../level/properties.ts'
 import { UserError } from '../messages/message.ts'
+import { retyped } from './retyped.ts'
 import { say, type Declaration } from './script.ts'
 
 /** The level as plain data, for the sandbox. Cells go separately, when a script first asks for them. */
@@ -98,20 +98,6 @@ export const outcomeSchema = z.object({
   ),
   result: z.optional(z.unknown()),
 })
-
-/** A property that a script left alone keeps its exact type, and a changed one its type where the value allows. */
-function retyped(values: Record<string, unknown>, before: readonly Property[] = []): Property[] {
-  const original = plainProperties(before)
-  return Object.entries(values).map(([name, value]) => {
-    const old = before.find((property) => property.name === name)
-    if (old && equalityDeep(original[name], value)) return old
-    const typed = typedValue(value)
-    const fits =
-      (old?.type === 'float' && typed.type === 'int') ||
-      (typed.type === 'string' && (old?.type === 'file' || old?.type === 'object'))
-    return { name, ...typed, ...(fits && { type: old.type }) } as Property
-  })
-}
 
 /** The level as an action left it. Its cells are written into `level`. */
 export function levelAfter(
