@@ -152,6 +152,13 @@ export class Connection {
     this.enter('connecting')
   }
 
+  /** Goes on with another key to the same room, as when its own has been replaced. */
+  useKey(key: string): void {
+    this.disconnect()
+    this.address.key = this.provider.params.key = key
+    this.connect()
+  }
+
   disconnect(): void {
     this.provider.disconnect()
     if (!this.refusal) this.enter('offline')

@@ -40,7 +40,7 @@ export const CLOSE = {
 
 export type Role = 'owner' | 'edit' | 'view'
 
-export const CHECKPOINTS = ['restore', 'clear', 'resize', 'push', 'script'] as const
+export const CHECKPOINTS = ['restore', 'clear', 'resize', 'push', 'script', 'delete', 'merge'] as const
 export type Checkpoint = (typeof CHECKPOINTS)[number]
 
 export interface Version {
