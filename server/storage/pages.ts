@@ -5,7 +5,9 @@ import { CellGrid, CHUNK_CELLS, chunkKey, chunkPosition } from '../../shared/lev
 import { mapLayers } from '../../shared/level/extent.ts'
 import { allLayers, hasCells } from '../../shared/level/layer.ts'
 import type { Level } from '../../shared/level/level.ts'
+import { limits } from '../../shared/level/limits.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
+import { messages } from '../../shared/messages/message.ts'
 import { sha256 } from '../hash.ts'
 import type { Blobs } from './store.ts'
 
@@ -17,6 +19,15 @@ import type { Blobs } from './store.ts'
  *   1  a tileset's JSON                                         3  a layer, then { x  y  1,024 u32s }… of 4×4 chunks
  */
 const [OUTLINE, TILESET, OBJECTS, CELLS] = [0, 1, 2, 3]
+
+const { refuse } = messages({
+  'damaged-version': {
+    en: 'This version is damaged in the store. The map and its other versions may still be whole.',
+    zh: '这个版本在存储中已损坏。地图本身和其他版本可能仍然完好。',
+  },
+})
+
+const pageName = (data: Uint8Array | string) => sha256(data).slice(0, 32)
 
 /** Cuts a list after about one item in 64, chosen by the items themselves, so that a change moves no other cut. */
 function runsOf<Item>(items: readonly Item[], nameOf: (item: Item) => string): Item[][] {
@@ -33,7 +44,7 @@ export function pagesOf(level: Level, stored: Iterable<string>): { root: string;
   const known = new Set(stored)
   const pages: Blobs = new Map()
   const keep = (data: Uint8Array | string) => {
-    const hash = sha256(data).slice(0, 32)
+    const hash = pageName(data)
     if (!known.has(hash)) pages.set(hash, Uint8Array.from(deflateRawSync(data, { level: 3 })))
     return hash
   }
@@ -87,17 +98,28 @@ export function pagesOf(level: Level, stored: Iterable<string>): { root: string;
   }
 }
 
+/** A page that is missing, or is not what its name says, is refused. */
+function opened(page: Uint8Array | undefined, hash?: string): Buffer {
+  try {
+    const data = inflateRawSync(page!, { maxOutputLength: limits.importBytes })
+    if (hash === undefined || pageName(data) === hash) return data
+  } catch {
+    // One that does not unpack is damaged like any other.
+  }
+  throw refuse('damaged-version')
+}
+
 /** The hashes that a root or an index lists. */
-export const listedIn = (page: Uint8Array): string[] => inflateRawSync(page).toString().split(',')
+export const listedIn = (page: Uint8Array): string[] => opened(page).toString().split(',')
 
 export function levelOf(root: string, pages: Blobs): Level {
-  const listed = (hash: string) => listedIn(pages.get(hash)!)
+  const listed = (hash: string) => opened(pages.get(hash), hash).toString().split(',')
   const cells = new CellGrid()
   const objects = new Map<string, LevelObject[][]>()
   const tilesets: Level['tilesets'][number][] = []
   let outline: Level | undefined
   for (const hash of listed(root).flatMap(listed)) {
-    const decoder = decoding.createDecoder(inflateRawSync(pages.get(hash)!))
+    const decoder = decoding.createDecoder(opened(pages.get(hash), hash))
     const [kind, layer] = [decoding.readVarUint(decoder), decoding.readVarString(decoder)]
     const json = () => JSON.parse(decoding.readVarString(decoder)) as never
     if (kind === OUTLINE) outline = json()

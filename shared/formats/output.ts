@@ -16,19 +16,20 @@ export const bytesOf = (data: OutputFile['data']): Uint8Array =>
 
 export const stemOf = (path: string): string => basename(path, extname(path))
 
+/** File names may have 255 bytes. This leaves room for a counter, an extension and a temporary file's marks. */
+const MOST_NAME_BYTES = 200
+
 /** A name that is one ordinary file on every system. */
-export function safeName(name: string, fallback = 'map'): string {
+export function safeName(name: string, fallback = 'map', mostLetters = 50): string {
   const letters = Array.from(
     name
       .toWellFormed()
       .normalize()
       .replace(/[\p{Cc}\p{Cf}<>:"/\\|?*]/gu, '_'),
   )
-  const safe =
-    letters
-      .slice(0, 50)
-      .join('')
-      .replace(/^[\s.]+|[\s.]+$/g, '') || fallback
+  const short = letters.slice(0, mostLetters).join('')
+  const { read } = utf8.encodeInto(short, new Uint8Array(MOST_NAME_BYTES))
+  const safe = short.slice(0, read).replace(/^[\s.]+|[\s.]+$/g, '') || fallback
   return /^(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³])\s*(\.|$)/i.test(safe) ? `_${safe}` : safe
 }
 
@@ -68,7 +69,9 @@ export class Output {
     isOurs: (there: Uint8Array, path: string) => boolean = () => true,
   ): Promise<string> {
     for (let copy = 1; ; copy++) {
-      const path = this.resolve(`${safeName(stem, 'file')}${copy > 1 ? `-${copy}` : ''}.${extension}`)
+      const path = this.resolve(
+        `${safeName(stem, 'file', MOST_NAME_BYTES)}${copy > 1 ? `-${copy}` : ''}.${extension}`,
+      )
       if (this.taken.has(path.toLowerCase())) continue
       const there = await this.writing.files.read(path)
       if (there && !isOurs(there, path)) continue

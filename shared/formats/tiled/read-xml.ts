@@ -1,5 +1,6 @@
 import { DOMParser, type Element } from '@xmldom/xmldom'
 import { refuse } from '../messages.ts'
+import { enforceXmlSize } from '../text-size.ts'
 import type { Shape } from './shape.ts'
 
 const NUMBERS = new Set(
@@ -128,6 +129,7 @@ const tileset = (element: Element): Shape => ({
 
 /** A map, tileset or template. Nothing is fetched, and an entity that XML does not define itself is an error. */
 export function readXml(text: string, file: string): Shape {
+  enforceXmlSize(text, file)
   let fault: { cause: string; line?: number } | undefined
   let root: Element | null = null
   try {

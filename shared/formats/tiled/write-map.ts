@@ -13,7 +13,7 @@ import { UserError } from '../../messages/message.ts'
 import type { Exported, Writing } from '../format.ts'
 import { refuse } from '../messages.ts'
 import { Output } from '../output.ts'
-import { eachRow } from '../rows.ts'
+import { eachRow, enforceDense } from '../rows.ts'
 import { writeProperties, type Spelling } from './annotations.ts'
 import { GidRows, packGids } from './write-cells.ts'
 import { recall, spell, UNLISTED, type Style } from './memory.ts'
@@ -50,6 +50,8 @@ class MapWriter {
     private readonly writing: Writing,
     dialect: Style['dialect'],
   ) {
+    const tileLayers = allLayers(writing.level).filter(({ type }) => type === 'tile')
+    if (writing.level.bounds) enforceDense(writing.level.bounds, tileLayers.length)
     const level = (this.level = writing.level.bounds ? movedTo(writing.level) : writing.level)
     const { style } = recall(level)
     this.output = new Output(writing)
