@@ -16,6 +16,7 @@ import {
   ZoomIn,
   ZoomOut,
 } from 'lucide'
+import { roomLink } from '../../shared/connection/link.ts'
 import type { RoomStatus } from '../../shared/connection/protocol.ts'
 import { limits } from '../../shared/level/limits.ts'
 import { errorsOf } from '../../shared/level/problem.ts'
@@ -23,6 +24,7 @@ import { json } from '../api.ts'
 import { fitMap } from '../canvas/map-canvas.ts'
 import type { Choices } from '../editor/choices.ts'
 import type { Editor } from '../editor/editor.ts'
+import { keyToShare } from '../editor/room-keys.ts'
 import { t, tell } from '../locales/language.ts'
 import { switchLanguage } from '../pages/language-switch.ts'
 import { openDialog } from '../ui/dialog.ts'
@@ -38,12 +40,14 @@ async function save(editor: Editor): Promise<void> {
   await connection.saved()
   const { file, problems } = await json<RoomStatus>(connection.request('/save', { method: 'POST' }))
   const blocking = errorsOf(problems)
-  const reason = [...blocking, ...(file.error ? [file.error] : [])].map(tell).join(' ')
+  const said = [...blocking, ...(file.error ? [file.error] : [])].map(tell).join(' ')
+  const saved = t('Map "{name}" saved. The file is {file}.', {
+    name: editor.level.name,
+    file: file.name ?? '',
+  })
   editor.choose({
     highlighted: blocking.flatMap(({ cells }) => cells),
-    message: reason
-      ? t('The level file was not written. {reason}', { reason })
-      : t('Map "{name}" saved. The file is {file}.', { name: editor.level.name, file: file.name ?? '' }),
+    message: file.stale ? t('The level file was not written. {reason}', { reason: said }) : said || saved,
   })
 }
 
@@ -71,9 +75,10 @@ async function goToCell(editor: Editor): Promise<void> {
 
 function copyPlace(editor: Editor): void {
   const { x, y, zoom } = editor.camera
-  copyText(
-    `${location.href.replace(/&.*/, '')}&at=${Math.round(x)},${Math.round(y)},${Number(zoom.toPrecision(3))}`,
-  )
+  const key = keyToShare(editor.connection)
+  if (!key) return editor.say(t('This link can be copied once the server has been reached.'))
+  const link = roomLink({ ...editor.connection.address, key })
+  copyText(`${link}&at=${Math.round(x)},${Math.round(y)},${Number(zoom.toPrecision(3))}`)
   editor.say(t('Link copied.'))
 }
 

@@ -4,11 +4,18 @@ import { roomLink } from '../../shared/connection/link.ts'
 import type { Keys } from '../../shared/connection/protocol.ts'
 import { call, json, posting } from '../api.ts'
 import type { Editor } from '../editor/editor.ts'
+import { keepOwnerKeys } from '../editor/room-keys.ts'
 import { t } from '../locales/language.ts'
-import { addressOf, shelve } from '../shelf.ts'
 import { confirm, openDialog } from '../ui/dialog.ts'
 import { copyText } from '../ui/files.ts'
 import { button, iconButton, when } from '../ui/view.ts'
+
+const effectOfReplacing = (role: keyof Keys) =>
+  role === 'owner'
+    ? t(
+        'The old link stops working, and your other devices need the new one. Whoever had it could also see the edit and view links, so replace those too if it reached a stranger.',
+      )
+    : t('The old link stops working, and everyone who came in by it is disconnected.')
 
 export async function share({ connection }: Editor): Promise<void> {
   const { id } = connection.address
@@ -24,16 +31,10 @@ export async function share({ connection }: Editor): Promise<void> {
     t('Share this map'),
     ({ update }) => {
       const replace = async (role: keyof Keys) => {
-        if (
-          !(await confirm(
-            t('Replace this link'),
-            t('The old link stops working, and everyone who came in by it is disconnected.'),
-            t('Replace'),
-          ))
-        )
-          return
+        if (!(await confirm(t('Replace this link'), effectOfReplacing(role), t('Replace')))) return
         ;({ keys } = await json<{ keys: Keys }>(connection.request('/keys', posting({ role }))))
-        history.replaceState(null, '', addressOf(shelve(id, { keys })))
+        keepOwnerKeys(id, keys)
+        if (role === 'owner') connection.useKey(keys.owner!)
         update()
       }
       const row = (role: keyof Keys, name: string, about: string) => {
@@ -53,7 +54,7 @@ export async function share({ connection }: Editor): Promise<void> {
                   @focus=${({ target }: Event) => (target as HTMLInputElement).select()}
                 />
                 ${button(copied === link ? t('Copied') : t('Copy'), copy, { icon: copied === link ? Check : Copy })}
-                ${when(keys.owner && role !== 'owner', () => iconButton(t('Replace the {name}', { name }), RefreshCw, () => replace(role)))}
+                ${when(keys.owner, () => iconButton(t('Replace the {name}', { name }), RefreshCw, () => replace(role)))}
               </div>
             </div>`,
         )
