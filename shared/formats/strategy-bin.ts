@@ -16,8 +16,6 @@ import { Output, stemOf } from './output.ts'
 import { enforceDense, signed } from './rows.ts'
 import { addScenarios } from './scenario.ts'
 
-export { addScenarios }
-
 const { refuse } = messages({
   'strategy-short': {
     en: 'A strategy map starts with 10 bytes, and this has {found}.',

@@ -124,3 +124,26 @@ test('a selection of hexes follows its cells, and links among copies join the co
     objects[3].id,
   ])
 })
+
+test('a deleted terrain paints nothing, and a paste brings back the tileset that it needs', async () => {
+  const { ann, room } = await inNewRoom()
+  const bot = await room.join()
+  await ann.click(1, 1)
+  await ann.command('Select all')
+  await ann.command('Copy')
+  await see(messageOf(ann)).toHaveText('Copied.')
+  await ann.press('Terrain brush')
+  bot.document.updateTileset(0, { wangSets: [] })
+  await see(ann.button('Terrain brush')).toHaveCount(0)
+  await ann.click(3, 3)
+  await see(messageOf(ann)).toContainText('The terrain in hand was deleted')
+  expect(await paintedIn(ann)).toEqual(['1,1'])
+
+  bot.document.removeTileset(0)
+  await ann.press('Erase what has no tile')
+  await ann.command('Paste')
+  await see(messageOf(ann)).toHaveText('Click to put it down.')
+  await ann.click(6, 5)
+  expect([await paintedIn(ann), await ann.editor(({ level }) => level.tilesets.length)]).toEqual([['1,1'], 1])
+  await see(ann.page.locator('problems-panel')).toBeEmpty()
+})
