@@ -1,7 +1,8 @@
 import * as decoding from 'lib0/decoding'
 import { MESSAGE } from '../../shared/connection/protocol.ts'
-import { enforce } from '../../shared/level/limits.ts'
+import { enforce, limits } from '../../shared/level/limits.ts'
 import { joined } from '../joined.ts'
+import { frame, type Frames } from './frames.ts'
 import type { Peer } from './peer.ts'
 
 interface Entry {
@@ -14,6 +15,10 @@ interface Entry {
 
 /** As strict as the clients' own, which would throw on what it let through. */
 const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true })
+/** Everyone in a full room, and as many who have just left. */
+const MOST_ENTRIES = 2 * limits.connections
+/** Once a room's presence is this large, only entries of the usual size are taken. */
+const CROWDED = { totalBytes: 1024 * 1024, entryBytes: 2048 }
 const GONE = Buffer.from('null')
 
 const entryBytes = (client: number, clock: number, json: Uint8Array) =>
@@ -31,29 +36,35 @@ export const HEARTBEAT = encode(new Map())
 export class Presence {
   private readonly entries = new Map<number, Entry>()
   private readonly changed = new Map<number, Entry>()
+  private totalBytes = 0
+  private allFrames: Frames | undefined
 
-  /** A socket speaks for one client. Stock clients also send back everyone else's entries, which are dropped. */
-  receive(peer: Peer, update: Uint8Array): void {
+  /**
+   * A socket speaks for one client. Stock clients also send back everyone else's entries, which are dropped.
+   * Returns how many bytes it took.
+   */
+  receive(peer: Peer, update: Uint8Array): number {
     const decoder = decoding.createDecoder(update)
-    for (let count = decoding.readVarUint(decoder); count > 0; count--) {
+    let count = decoding.readVarUint(decoder)
+    if (count > MOST_ENTRIES) enforce('presenceBytes', update.length)
+    let taken = 0
+    for (; count > 0; count--) {
       const [client, clock] = [decoding.readVarUint(decoder), decoding.readVarUint(decoder)]
-      const bytes = decoding.readVarUint8Array(decoder)
-      if (!Number.isSafeInteger(client + clock) || decoder.pos > update.length)
+      const length = decoding.readVarUint(decoder)
+      if (!Number.isSafeInteger(client + clock) || !(decoder.pos + length <= update.length))
         throw new RangeError('A presence is malformed')
+      const json = decoding.readUint8Array(decoder, length)
       const known = this.entries.get(client)
-      if ((peer.client ?? client) !== client || clock <= (known?.clock ?? -1)) continue
-      enforce('presenceBytes', bytes.length)
-      const { name } = Object(JSON.parse(utf8.decode(bytes))) as { name?: unknown }
-      const entry = {
-        clock,
-        bytes: entryBytes(client, clock, bytes),
-        peer,
-        name: typeof name === 'string' ? name.slice(0, 40) : '',
-      }
+      if ((peer.client ?? client) !== client || clock <= (known?.clock ?? -1) || known?.peer.outranks(peer))
+        continue
+      enforce('presenceBytes', (taken += length))
+      if (length > CROWDED.entryBytes && this.totalBytes + length > CROWDED.totalBytes) continue
+      const { name } = Object(JSON.parse(utf8.decode(json))) as { name?: unknown }
       peer.client = client
-      this.entries.set(client, entry)
-      this.changed.set(client, entry)
+      const bytes = entryBytes(client, clock, json)
+      this.put(client, { clock, bytes, peer, name: typeof name === 'string' ? name.slice(0, 40) : '' })
     }
+    return taken
   }
 
   nameOf({ client = -1 }: Peer): string {
@@ -64,12 +75,12 @@ export class Presence {
     const { client = -1 } = peer
     const entry = this.entries.get(client)
     if (entry?.peer !== peer) return
-    this.entries.delete(client)
+    this.put(client, undefined)
     this.changed.set(client, { ...entry, bytes: entryBytes(client, entry.clock, GONE) })
   }
 
-  get all(): Uint8Array {
-    return encode(this.entries)
+  get all(): Frames {
+    return (this.allFrames ??= frame(encode(this.entries)))
   }
 
   /** Each client's latest entry since the last call, and the one socket that they all came from, if one did. */
@@ -79,5 +90,13 @@ export class Presence {
     const changes = { message: encode(this.changed), from: this.changed.size === 1 ? first!.peer : undefined }
     this.changed.clear()
     return changes
+  }
+
+  private put(client: number, entry: Entry | undefined): void {
+    this.totalBytes += (entry?.bytes.length ?? 0) - (this.entries.get(client)?.bytes.length ?? 0)
+    this.allFrames = undefined
+    if (!entry) return void this.entries.delete(client)
+    this.entries.set(client, entry)
+    this.changed.set(client, entry)
   }
 }

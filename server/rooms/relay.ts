@@ -1,6 +1,5 @@
 import * as decoding from 'lib0/decoding'
 import { messageYjsSyncStep1, messageYjsSyncStep2, messageYjsUpdate } from 'y-protocols/sync'
-import * as Y from 'yjs'
 import {
   CHECKPOINTS,
   CLOSE,
@@ -9,22 +8,27 @@ import {
   type Checkpoint,
 } from '../../shared/connection/protocol.ts'
 import { FORMAT_MAP, formatOf } from '../../shared/document/format.ts'
-import { inspectUpdate } from '../../shared/document/inspect.ts'
-import type { LevelDocument } from '../../shared/document/level-document.ts'
-import { UserError } from '../../shared/messages/message.ts'
-import { joined } from '../joined.ts'
+import { limits } from '../../shared/level/limits.ts'
+import { Signal } from '../../shared/signal.ts'
+import type { ContentRule } from '../../shared/updates/admit.ts'
+import type { Metrics } from '../metrics.ts'
+import { Broadcast } from './broadcast.ts'
 import { frame } from './frames.ts'
+import { Handshake } from './handshake.ts'
+import { Inbox } from './inbox.ts'
+import type { Journal } from './journal.ts'
 import type { Peer } from './peer.ts'
-import { Presence } from './presence.ts'
-import { BYTES_A_TURN, nextTurn } from './turn.ts'
+import { HEARTBEAT, Presence } from './presence.ts'
 
 const LONGEST_BATCH_MILLISECONDS = 16
 /** A batch costs a write to each socket, so the more sockets, the longer it is worth waiting. */
 const MILLISECONDS_A_SOCKET = 0.25
-/** Answering a Step 1 can mean sending the whole map. */
-const STEP_ONE_COST = 500
-
-const syncMessage = (type: number, bytes: Uint8Array) => joined([MESSAGE.sync, type, bytes.length], bytes)
+/** After this much work the rest waits, so that other rooms get a turn. */
+const TURN_MILLISECONDS = 10
+const SILENT_MILLISECONDS = 90_000
+/** What costly messages count as, against a socket's rate. A Step 1 or a checkpoint can mean writing the whole map. */
+const COST = { stepOne: 500, checkpoint: 100, query: 100, presenceByte: 1 / 512 }
+const LONGEST_CHECKPOINT = 64
 
 function rest(decoder: decoding.Decoder): Uint8Array {
   const length = decoding.readVarUint(decoder)
@@ -33,51 +37,64 @@ function rest(decoder: decoding.Decoder): Uint8Array {
   return decoder.arr.subarray(decoder.pos)
 }
 
-interface Owner {
-  /** All of the document as one update. */
-  state(): Uint8Array
-  whenSaved(callback: () => void): void
-  checkpoint(reason: Checkpoint): void
-  /** Called inside each batch, after the updates of these people. */
-  onBatch(authors: string[]): void
-  onDelay(seconds: number): void
-  /** An update failed half way, so the document in memory cannot be trusted. */
-  onBroken(error: unknown): void
-}
-
-/** The y-websocket protocol for one room: the handshake, and passing edits and presence on in batches. */
+/** The y-websocket protocol for one stored document of any kind: who is in, and what their messages do. */
 export class Relay {
   readonly peers = new Set<Peer>()
+  /** After clients' updates have been applied, with their names. */
+  readonly edited = new Signal<string[]>()
+  /** An editor asks for the document to be kept as it is now. */
+  readonly checkpointAsked = new Signal<Checkpoint>()
   private readonly presence = new Presence()
-  private inbox: { peer: Peer; update: Uint8Array }[] = []
-  private outbox: Uint8Array[] = []
+  private readonly inbox: Inbox
+  private readonly handshake: Handshake
+  private readonly broadcast: Broadcast
   private waitingSince: number | undefined
   private flushedAt = 0
   private stopped = false
 
   constructor(
-    private readonly document: LevelDocument,
-    private readonly owner: Owner,
+    private readonly journal: Journal,
+    rule: ContentRule,
+    private readonly metrics: Metrics,
   ) {
-    document.doc.getMap(FORMAT_MAP).observe(() => {
-      const format = formatOf(document.doc)
-      for (const peer of this.peers) {
-        if (peer.outdated || peer.newestFormat >= format) continue
-        peer.outdated = true
-        this.askForEdits(peer)
-      }
+    this.inbox = new Inbox(journal, rule)
+    this.handshake = new Handshake(journal)
+    this.broadcast = new Broadcast(this.presence, () => this.flushSoon())
+    journal.doc.on('update', (update, origin) => this.broadcast.add(update, origin))
+    journal.doc.getMap(FORMAT_MAP).observe(() => this.findOutdated())
+    this.inbox.applied.on((senders) => {
+      this.edited.emit(Array.from(senders, (peer) => this.presence.nameOf(peer)))
+      this.flushSoon()
     })
   }
 
+  /** Nobody is in, and all that was sent has been applied. */
+  get idle(): boolean {
+    return this.peers.size === 0 && this.inbox.empty
+  }
+
+  /** Present while the document holds only a part of a large update. */
+  get applying(): Promise<void> | undefined {
+    return this.inbox.working
+  }
+
+  /** In a full room it takes the place of the latest to come with the weakest link, if that is weaker than its own. */
   join(peer: Peer): void {
+    if (this.peers.size >= limits.connections) {
+      const weakest = [...this.peers].reduce((low, next) => (next.outranks(low) ? low : next))
+      if (!peer.outranks(weakest)) return peer.close(CLOSE.full)
+      weakest.close(CLOSE.full)
+      this.leave(weakest)
+    }
     this.peers.add(peer)
-    peer.outdated = peer.newestFormat < formatOf(this.document.doc)
-    this.askForEdits(peer)
+    peer.outdated = peer.introduction.newestFormat < formatOf(this.journal.doc)
+    this.handshake.askForEdits(peer)
   }
 
   leave(peer: Peer): void {
     this.peers.delete(peer)
     this.presence.remove(peer)
+    this.handshake.forget(peer)
     this.flushSoon()
   }
 
@@ -87,133 +104,124 @@ export class Relay {
     try {
       this.read(peer, decoding.createDecoder(message))
     } catch (error) {
-      peer.close(error instanceof UserError ? CLOSE.tooLarge : CLOSE.malformed)
+      peer.refuse(error)
     }
-  }
-
-  /** Takes an update that the document has just made, from a batch or of its own. */
-  publish(update: Uint8Array): void {
-    this.outbox.push(syncMessage(messageYjsUpdate, update))
     this.flushSoon()
   }
 
-  /** Applies all that has arrived as one transaction, and sends the result on. */
-  flush(): void {
-    if (this.waitingSince === undefined || this.stopped) return
-    const inbox = this.inbox.splice(0)
-    const editors = new Set(inbox.map(({ peer }) => peer))
-    const earlier = this.outbox.length
-    if (inbox.length && !this.apply(inbox)) return
-    const relayed = Math.min(1, this.outbox.length - earlier)
-    if (inbox.length) this.owner.onBatch(Array.from(editors, (peer) => this.presence.nameOf(peer)))
-    const moved = this.presence.takeChanges()
-    const updates = this.outbox.splice(0)
-    const frames = frame(...updates, ...(moved ? [moved.message] : []))
-    // A batch is not sent back to a socket that all of it came from.
-    const sources = new Set<Peer | 'several' | 'server'>(editors)
-    if (updates.length > relayed) sources.add('server')
-    if (moved) sources.add(moved.from ?? 'several')
-    for (const peer of this.peers) {
-      const echo = sources.size === 1 && sources.has(peer)
-      if (peer.answered && !peer.outdated && frames.length && !echo) peer.send(frames)
-      if (peer.synced && peer.counter !== undefined) this.acknowledge(peer, peer.counter)
-    }
-    this.flushedAt = performance.now()
-    this.owner.onDelay((this.flushedAt - this.waitingSince) / 1000)
-    this.waitingSince = undefined
+  /** Applies all that has arrived, up to any large update, which takes several turns. */
+  catchUp(): void {
+    while (this.inbox.ready) this.inbox.applyNext()
   }
 
-  stop(code: number): void {
+  /** Drops sockets that have gone silent, and tells the others that the server has not. */
+  beat(): void {
+    const heartbeat = frame(HEARTBEAT)
+    for (const peer of this.peers) {
+      if (peer.silentFor > SILENT_MILLISECONDS) peer.drop()
+      if (peer.open) peer.socket.ping()
+      peer.send(heartbeat)
+    }
+    this.handshake.tidy()
+  }
+
+  /** Closes its sockets. It resolves once all that they had sent is applied. */
+  async stop(code: number): Promise<void> {
+    this.catchUp()
+    this.flush()
     this.stopped = true
     for (const peer of this.peers) peer.close(code)
+    while (this.inbox.working) {
+      await this.inbox.working
+      this.catchUp()
+    }
   }
 
   private read(peer: Peer, decoder: decoding.Decoder): void {
     const type = decoding.readVarUint(decoder)
     peer.spend(1)
-    // A copy, since Yjs would read past the end of a view, into whatever else its buffer holds.
-    if (type === MESSAGE.sync)
-      return this.readSync(peer, decoding.readVarUint(decoder), new Uint8Array(rest(decoder)))
-    if (type === MESSAGE.queryAwareness) return peer.send(frame(this.presence.all))
-    if (type === MESSAGE.awareness) this.presence.receive(peer, rest(decoder))
+    if (type === MESSAGE.sync) this.readSync(peer, decoding.readVarUint(decoder), rest(decoder))
     else if (type === MESSAGE.saved) peer.counter = decoding.readVarUint(decoder)
-    else if (type === MESSAGE.checkpoint) {
-      const text = decoding.readVarString(decoder)
-      const reason = CHECKPOINTS.find((name) => name === text)
-      this.flush()
-      if (reason && peer.role !== 'view') this.owner.checkpoint(reason)
+    else if (type === MESSAGE.checkpoint) this.readCheckpoint(peer, rest(decoder))
+    else if (type === MESSAGE.awareness) {
+      peer.spend(COST.presenceByte * this.presence.receive(peer, rest(decoder)))
+    } else if (type === MESSAGE.queryAwareness) {
+      peer.spend(COST.query)
+      peer.send(this.presence.all)
     } else throw new RangeError('A message has an unknown type')
-    this.flushSoon()
   }
 
   private readSync(peer: Peer, step: number, bytes: Uint8Array): void {
     if (step === messageYjsSyncStep1) {
-      peer.spend(STEP_ONE_COST)
-      this.flush()
-      if (peer.outdated) return
-      const missing = Y.decodeStateVector(bytes).size
-        ? Y.encodeStateAsUpdate(this.document.doc, bytes)
-        : this.owner.state()
-      peer.answered = true
-      return peer.send(frame(syncMessage(messageYjsSyncStep2, missing), this.presence.all))
+      peer.spend(COST.stepOne)
+      return this.handshake.receive(peer, bytes)
     }
     if (step !== messageYjsSyncStep2 && step !== messageYjsUpdate)
       throw new RangeError('A sync message has an unknown step')
-    if (peer.role !== 'view' && (peer.synced || step === messageYjsSyncStep2)) {
-      inspectUpdate(bytes, this.document.grid)
-      this.inbox.push({ peer, update: bytes })
-    }
     peer.synced ||= step === messageYjsSyncStep2
-    this.flushSoon()
-    if (peer.outdated && step === messageYjsSyncStep2) this.dismiss(peer)
+    // A copy, since the document keeps views of it, which would keep whatever else its buffer holds.
+    if (peer.synced && peer.role !== 'view') this.inbox.add(peer, new Uint8Array(bytes))
+    if (peer.outdated && step === messageYjsSyncStep2) this.inbox.addCallback(() => this.dismiss(peer))
   }
 
-  /** A client answers a Step 1 with a Step 2, which holds all that it has and the room lacks. */
-  private askForEdits(peer: Peer): void {
-    peer.send(frame(syncMessage(messageYjsSyncStep1, Y.encodeStateVector(this.document.doc))))
+  private readCheckpoint(peer: Peer, bytes: Uint8Array): void {
+    peer.spend(COST.checkpoint)
+    const text = Buffer.from(bytes.subarray(0, LONGEST_CHECKPOINT)).toString()
+    const reason = CHECKPOINTS.find((name) => name === text)
+    if (reason && peer.role !== 'view') this.inbox.addCallback(() => this.checkpointAsked.emit(reason))
+  }
+
+  private findOutdated(): void {
+    const format = formatOf(this.journal.doc)
+    for (const peer of this.peers) {
+      if (peer.outdated || peer.introduction.newestFormat >= format) continue
+      peer.outdated = true
+      this.handshake.askForEdits(peer)
+    }
   }
 
   private dismiss(peer: Peer): void {
-    this.flush()
-    this.owner.whenSaved(() => peer.close(CLOSE.newerFormat))
+    this.acknowledge(peer)
+    this.journal.whenSaved(() => peer.close(CLOSE.newerFormat))
   }
 
-  private apply(inbox: Relay['inbox']): boolean {
-    const { doc } = this.document
-    let sender: Peer | undefined
-    try {
-      doc.transact(() => {
-        for (const { peer, update } of inbox) {
-          Y.applyUpdate(doc, update, (sender = peer))
-          if (!doc.store.pendingStructs && !doc.store.pendingDs) continue
-          // It rests on something that the room lacks. Held, it would count as saved and yet not be.
-          doc.store.pendingStructs = doc.store.pendingDs = null
-          peer.close(CLOSE.tryAgain)
-        }
-      })
-      return true
-    } catch (error) {
-      sender?.close(CLOSE.malformed)
-      this.owner.onBroken(error)
-      return false
+  /** One turn: applies what has arrived, sends it on, and answers those who wait. */
+  private flush(): void {
+    const { waitingSince, inbox, handshake } = this
+    if (waitingSince === undefined || this.stopped) return
+    const turnEnds = performance.now() + TURN_MILLISECONDS
+    while (inbox.ready) {
+      inbox.applyNext()
+      if (inbox.ready && performance.now() > turnEnds) break
     }
+    if (!this.journal.usable) return
+    this.broadcast.send(this.peers)
+    for (const peer of this.peers) if (peer.counter !== undefined) this.acknowledge(peer)
+    while (handshake.waiting) {
+      const peer = handshake.answerNext()
+      if (peer.answered) peer.send(this.presence.all)
+      if (performance.now() > turnEnds) break
+    }
+    this.flushedAt = performance.now()
+    this.metrics.relay.observe((this.flushedAt - waitingSince) / 1000)
+    this.waitingSince = undefined
+    if (inbox.ready || handshake.waiting) this.flushSoon()
   }
 
-  private acknowledge(peer: Peer, counter: number): void {
+  /** Sends a peer's counter back, once all that it sent ahead of it is on disk. */
+  private acknowledge(peer: Peer): void {
+    const { counter } = peer
+    if (counter === undefined || !peer.synced || peer.waitingBytes > 0) return
     peer.counter = undefined
-    this.owner.whenSaved(() => peer.send(frame(encodeSaved(counter))))
+    this.journal.whenSaved(() => peer.send(frame(encodeSaved(counter))))
   }
 
   private flushSoon(): void {
     if (this.waitingSince !== undefined) return
     this.waitingSince = performance.now()
-    const wait =
-      this.flushedAt +
-      Math.min(LONGEST_BATCH_MILLISECONDS, this.peers.size * MILLISECONDS_A_SOCKET) -
-      this.waitingSince
+    const pause = Math.min(LONGEST_BATCH_MILLISECONDS, this.peers.size * MILLISECONDS_A_SOCKET)
+    const wait = this.flushedAt + pause - this.waitingSince
     if (wait >= 1) setTimeout(() => this.flush(), wait)
-    else if (this.inbox.some(({ update }) => update.length > BYTES_A_TURN))
-      void nextTurn().then(() => this.flush())
     else setImmediate(() => this.flush())
   }
 }

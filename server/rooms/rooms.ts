@@ -1,7 +1,7 @@
 import { CLOSE, type Keys, type Role } from '../../shared/connection/protocol.ts'
 import { refuse as refuseJoin } from '../../shared/connection/messages.ts'
 import { LevelDocument } from '../../shared/document/level-document.ts'
-import { docOf } from '../../shared/document/stored.ts'
+import { openUpdates } from '../../shared/updates/stored-updates.ts'
 import type { NewRoom } from '../jobs/create.ts'
 import type { Source } from '../jobs/export.ts'
 import { refuse } from '../messages.ts'
@@ -9,15 +9,12 @@ import { addRoom } from '../storage/add-room.ts'
 import type { Claim } from '../storage/file-claims.ts'
 import type { RoomRecord } from '../storage/store.ts'
 import { FileClaim } from './file-claim.ts'
-import { frame } from './frames.ts'
-import { HEARTBEAT } from './presence.ts'
 import { repeat } from './repeat.ts'
 import { Room } from './room.ts'
 import type { Services } from './services.ts'
 import { nextTurn } from './turn.ts'
 
 const HEARTBEAT_MILLISECONDS = 10_000
-const SILENT_MILLISECONDS = 90_000
 
 function useKeys(room: Room, keys: Keys): void {
   const before = room.record.keys
@@ -136,12 +133,12 @@ export class Rooms {
       const stored = await store.claim(id)
       if (!stored) throw refuse('no-room')
       // Each step can be long for a large room, so other rooms get a turn between them.
-      const doc = docOf(stored.updates)
+      const opened = openUpdates(stored.updates)
       await nextTurn()
-      const document = new LevelDocument(doc)
+      const document = new LevelDocument(opened.doc)
       if (document.newerFormat) throw refuseJoin('newerFormat')
       await nextTurn()
-      const room = new Room(this.services, stored.record, document, stored, forget)
+      const room = new Room(this.services, { ...stored, ...opened }, document, forget)
       metrics.rooms.set(this.loaded.set(id, room).size)
       return room
     } catch (error) {
@@ -152,7 +149,7 @@ export class Rooms {
 
   private unloadIdle(): void {
     for (const room of this.loaded.values())
-      if (room.idle && Date.now() - room.usedAt > this.idleMilliseconds) void room.close(CLOSE.tryAgain)
+      if (room.idleFor > this.idleMilliseconds) void room.close(CLOSE.tryAgain)
   }
 
   /** Lets go of rooms that another server has taken, and takes up keys that the host has replaced. */
@@ -170,13 +167,6 @@ export class Rooms {
   }
 
   private beat(): void {
-    const heartbeat = frame(HEARTBEAT)
-    for (const room of this.loaded.values()) {
-      for (const peer of room.relay.peers) {
-        if (Date.now() - peer.heardAt > SILENT_MILLISECONDS) peer.socket.terminate()
-        if (peer.open) peer.socket.ping()
-        peer.send(heartbeat)
-      }
-    }
+    for (const room of this.loaded.values()) room.relay.beat()
   }
 }

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import type { Steps } from '../../shared/updates/steps.ts'
 
 /** Copying or reading this many bytes is long enough to be a step of its own. */
 export const BYTES_A_TURN = 128 * 1024
@@ -7,4 +8,13 @@ export const BYTES_A_TURN = 128 * 1024
 export async function nextTurn(): Promise<void> {
   await setImmediate()
   await setImmediate()
+}
+
+/** Does work with a turn for other rooms between its steps. */
+export async function finishInTurns<Result>(steps: Steps<Result>): Promise<Result> {
+  for (;;) {
+    const step = steps.next()
+    if (step.done) return step.value
+    await nextTurn()
+  }
 }

@@ -1,23 +1,14 @@
 import * as decoding from 'lib0/decoding'
 import type { Awareness } from 'y-protocols/awareness'
-import { WebsocketProvider } from 'y-websocket'
 import * as Y from 'yjs'
-import { DOCUMENT_FORMAT } from '../document/format.ts'
 import { LevelDocument } from '../document/level-document.ts'
 import { UserError, type Message } from '../messages/message.ts'
 import { Signal } from '../signal.ts'
 import { parseLink, type RoomAddress } from './link.ts'
 import { say } from './messages.ts'
-import {
-  CLOSE,
-  encodeSaved,
-  encodeText,
-  MESSAGE,
-  PROTOCOL_VERSION,
-  type Checkpoint,
-  type Role,
-  type RoomStatus,
-} from './protocol.ts'
+import { encodeSaved, encodeText, MESSAGE, type Checkpoint, type Role, type RoomStatus } from './protocol.ts'
+import { RoomProvider } from './provider.ts'
+import { refusalFor } from './refusals.ts'
 import { request } from './request.ts'
 
 export type ConnectionState = 'connecting' | 'online' | 'offline' | 'refused'
@@ -27,23 +18,6 @@ export interface ConnectionOptions {
   /** Node 20 has none of its own. */
   WebSocket?: typeof WebSocket
 }
-
-const FINAL = [
-  'malformed',
-  'badKey',
-  'revoked',
-  'noRoom',
-  'newerFormat',
-  'deleted',
-  'tooLarge',
-  'upgrade',
-  'full',
-] as const
-/** 1009 is how a socket refuses an oversized frame. Sending it again would loop for ever. */
-const REFUSALS = new Map<number, (typeof FINAL)[number]>([
-  ...FINAL.map((name) => [CLOSE[name], name] as const),
-  [1009, 'tooLarge'],
-])
 
 /** The server is asked whether it has saved once edits pause, and now and then while they do not. */
 const ASK_MILLISECONDS = { pause: 200, most: 3000 }
@@ -65,31 +39,23 @@ export class Connection {
   refusal: Message | undefined
   status: RoomStatus | undefined
 
-  private readonly provider: WebsocketProvider
+  private readonly provider: RoomProvider
   private readonly changed = new Signal()
   private readonly waiters = new Set<Waiter>()
   private edits = 0
   private asked = 0
   private acknowledged = 0
+  private passedLimit: Message | undefined
+  private unsentCheckpoint: Checkpoint | undefined
   private askTimer: ReturnType<typeof setTimeout> | undefined
 
   constructor(link: string, { doc = new Y.Doc(), WebSocket: WebSocketPolyfill }: ConnectionOptions = {}) {
     this.address = parseLink(link)
     this.doc = doc
     this.document = new LevelDocument(doc)
-    const { origin, id, key } = this.address
-    const provider = new WebsocketProvider(`${origin.replace(/^http/i, 'ws')}/sync`, id, doc, {
-      params: { key, v: String(PROTOCOL_VERSION), format: String(DOCUMENT_FORMAT) },
-      // Its BroadcastChannel ignores the key, so a view tab could write into an edit tab.
-      disableBc: true,
-      shouldReconnect: ({ code }) => !REFUSALS.has(code),
-      WebSocketPolyfill,
-    })
+    const provider = new RoomProvider(this.address, doc, WebSocketPolyfill)
     this.provider = provider
     this.awareness = provider.awareness
-    this.stopEchoes()
-    // The server ends a presence when its socket closes. In Node, a listener for each room would draw a warning.
-    globalThis.process?.off('exit', provider._exitHandler)
 
     provider.messageHandlers[MESSAGE.saved] = (_reply, decoder) => {
       this.acknowledged = Math.max(this.acknowledged, decoding.readVarUint(decoder))
@@ -98,8 +64,14 @@ export class Connection {
     }
     provider.messageHandlers[MESSAGE.status] = (_reply, decoder) => {
       this.status = JSON.parse(decoding.readVarString(decoder)) as RoomStatus
+      provider.viewOnly = this.role === 'view'
       this.notify()
     }
+    provider.messageHandlers[MESSAGE.refusal] = (_reply, decoder) => {
+      this.passedLimit = JSON.parse(decoding.readVarString(decoder)) as Message
+    }
+    provider.progressed.on(() => this.notify())
+    provider.on('status', ({ status }) => status === 'connected' && this.sendCheckpoint())
     provider.on('sync', (synced) => synced && this.onSynced())
     provider.on('connection-close', (event) => this.onClose(event?.code))
     if (doc.store.clients.size > 0) this.edits++
@@ -122,7 +94,12 @@ export class Connection {
     return this.acknowledged < this.edits && this.role !== 'view'
   }
 
-  /** Called when `state`, `status` or `unsaved` changes. Returns a function that stops it. */
+  /** From 0 to 1 while the map, or a large edit, is arriving. */
+  get progress(): number | undefined {
+    return this.provider.progress
+  }
+
+  /** Called when `state`, `status`, `progress` or `unsaved` changes. Returns a function that stops it. */
   onChange(listener: () => void): () => void {
     return this.changed.on(listener)
   }
@@ -140,9 +117,10 @@ export class Connection {
     return this.when(() => this.acknowledged >= wanted || this.role === 'view')
   }
 
-  /** Has the server keep a version of the map as it is before the next edit. */
+  /** Has the server keep a version of the map as it is before the next edit, or before all that were made offline. */
   checkpoint(reason: Checkpoint): void {
-    this.send(encodeText(MESSAGE.checkpoint, reason))
+    this.unsentCheckpoint ??= reason
+    this.sendCheckpoint()
   }
 
   connect(): void {
@@ -178,48 +156,35 @@ export class Connection {
     return request(`${origin}/api/rooms/${id}${path}`, key, init)
   }
 
-  /** The provider sends everyone's presence back to the server, which makes N² messages. */
-  private stopEchoes(): void {
-    const send = this.provider._awarenessUpdateHandler
-    this.awareness.off('update', send)
-    this.awareness.on('update', (changes: Parameters<typeof send>[0], source: unknown) => {
-      if (source === 'local') send(changes, source)
-    })
-  }
-
   private onSynced(): void {
     if (this.document.newerFormat) {
       this.provider.disconnect()
       return this.stop(say('newerFormat'))
     }
-    // Peers take a presence only with a higher clock than they last saw.
-    this.awareness.setLocalState(this.awareness.getLocalState())
     this.state = 'online'
     if (this.unsaved) this.ask()
     this.notify()
   }
 
   private onClose(code = 0): void {
-    for (const client of this.awareness.meta.keys()) if (client !== this.doc.clientID) this.forgetPeer(client)
     this.asked = this.acknowledged
-    // The provider's own waits are the same for everyone, so a whole room would come back at one instant.
-    const longest = Math.min(200 * 2 ** this.provider.wsUnsuccessfulReconnects, 3000)
-    this.provider.maxBackoffTime = longest * (0.2 + 0.8 * Math.random())
-    const reason = REFUSALS.get(code)
-    if (reason) this.stop(say(reason))
+    const refusal = refusalFor(code, this.passedLimit)
+    if (refusal) this.stop(refusal)
     else if (!this.refusal) this.enter('offline')
   }
 
-  /** The server sends each peer again at the clock that it had, which must count as new. */
-  private forgetPeer(client: number): void {
-    this.awareness.meta.set(client, { clock: -1, lastUpdated: 0 })
+  /** One that waited is the first message of the next socket, and so comes ahead of the edits in its Step 2. */
+  private sendCheckpoint(): void {
+    const reason = this.unsentCheckpoint
+    if (reason && this.provider.send(encodeText(MESSAGE.checkpoint, reason)))
+      this.unsentCheckpoint = undefined
   }
 
   private askSoon(): void {
     if (this.askTimer || this.asked > this.acknowledged || !this.unsaved) return
-    const since = Date.now()
+    const since = performance.now()
     const wait = (edits: number) => {
-      const busy = () => this.edits > edits && Date.now() - since < ASK_MILLISECONDS.most
+      const busy = () => this.edits > edits && performance.now() - since < ASK_MILLISECONDS.most
       this.askTimer = setTimeout(() => (busy() ? wait(this.edits) : this.ask()), ASK_MILLISECONDS.pause)
     }
     wait(this.edits)
@@ -232,10 +197,7 @@ export class Connection {
   }
 
   private send(message: Uint8Array): boolean {
-    const { ws } = this.provider
-    if (this.state !== 'online' || !ws || ws.readyState !== ws.OPEN) return false
-    ws.send(message as Uint8Array<ArrayBuffer>)
-    return true
+    return this.state === 'online' && this.provider.send(message)
   }
 
   private stop(refusal: Message): void {

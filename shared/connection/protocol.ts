@@ -20,6 +20,10 @@ export const MESSAGE = {
   status: 101,
   /** From an editor: keep a version of the map as it is now, because of what comes next. */
   checkpoint: 102,
+  /** A part of a long message from the server, for a client that sent `pieces`. */
+  piece: 103,
+  /** For the same clients, ahead of `CLOSE.tooLarge`: a `Message` as JSON, which names the limit. */
+  refusal: 104,
 } as const
 
 /** After a code from 4400 to 4499 a client stops for good. After any other it reconnects. */
@@ -33,6 +37,8 @@ export const CLOSE = {
   tooLarge: 4413,
   upgrade: 4426,
   full: 4429,
+  /** How a socket itself refuses a message. It too is final, since sending it again would loop for ever. */
+  frameTooLarge: 1009,
   restarting: 1012,
   /** The room could not be loaded, has moved to another server, or this socket fell behind. */
   tryAgain: 1013,

@@ -14,6 +14,8 @@ import type { Writer } from './writer.ts'
 const PATCH = 1
 const CHUNK = 2
 const HIGHEST_STAMP = 2 ** 52
+/** Four times what a patch is written with. */
+const MOST_SECTIONS = 64
 const FARTHEST_CHUNK = limits.coordinate / CHUNK_SIDE
 
 /** What an entry says about one chunk position: a patch's runs, or a chunk's compressed body. */
@@ -78,7 +80,7 @@ export function decodeEntry(bytes: Uint8Array, { headersOnly = false } = {}): En
       if (!(Math.max(Math.abs(x), Math.abs(y)) <= FARTHEST_CHUNK)) return undefined
       const section = { key: chunkKey(x, y), bytes: readBytes(decoder) }
       if (entry.writer && !headersOnly) eachRun(section.bytes, ignore)
-      entry.sections.push(section)
+      if (entry.sections.push(section) > MOST_SECTIONS) return undefined
     }
     return entry.writer || entry.sections.length === 1 ? entry : undefined
   } catch {

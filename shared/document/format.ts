@@ -11,10 +11,10 @@ export const DOCUMENT_FORMAT = 2
 export const FIRST_FORMAT = 1
 export const FORMAT_MAP = 'format'
 
-/** 0 for a document that has no content yet. */
+/** 0 for a document that has no content yet. A deleted key still counts, so that no update lowers a format. */
 export function formatOf(doc: Y.Doc): number {
   let highest = 0
-  for (const key of doc.getMap(FORMAT_MAP).keys()) if (Number(key) > highest) highest = Number(key)
+  for (const key of doc.getMap(FORMAT_MAP)._map.keys()) if (Number(key) > highest) highest = Number(key)
   return highest
 }
 
@@ -25,3 +25,5 @@ export function stampFormat(doc: Y.Doc, format: number): void {
 
 /** Whether a key of the format map claims more than this code reads. */
 export const isNewerFormat = (key: string): boolean => Number(key) > DOCUMENT_FORMAT
+
+export const isKnownFormat = (key: string): boolean => /^[1-9]\d*$/.test(key) && !isNewerFormat(key)

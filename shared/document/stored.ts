@@ -1,6 +1,7 @@
 import * as Y from 'yjs'
 import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
+import { openUpdates } from '../updates/stored-updates.ts'
 import { Chunk } from './chunk.ts'
 import { FIRST_FORMAT, stampFormat } from './format.ts'
 import { Grid } from './grid.ts'
@@ -9,16 +10,9 @@ import type { Numbered } from './outline.ts'
 import { partsOfLevel } from './parts.ts'
 import { Records, type Part } from './records.ts'
 
-export function docOf(updates: Uint8Array[]): Y.Doc {
-  const doc = new Y.Doc()
-  doc.transact(() => {
-    for (const update of updates) Y.applyUpdate(doc, update)
-  })
-  return doc
-}
-
 /** A document from its stored updates. */
-export const openDocument = (...updates: Uint8Array[]): LevelDocument => new LevelDocument(docOf(updates))
+export const openDocument = (...updates: Uint8Array[]): LevelDocument =>
+  new LevelDocument(openUpdates(updates).doc)
 
 /** A new room's first update. Only the server makes one, once, so starting content never doubles. */
 export function createDocument(level: Level): Uint8Array {

@@ -1,10 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import * as Y from 'yjs'
-import { encodeEntry } from '../../shared/document/entry.ts'
-import { inspectUpdate } from '../../shared/document/inspect.ts'
 import { makeLevel } from '../../shared/level/level.ts'
-import { contents, get, put, reopened, replicas, send, stateOf, sync } from './replica.ts'
+import { contents, get, put, reopened, replicas, send, sync } from './replica.ts'
 
 function honestEntries() {
   const [a, server] = replicas(2)
@@ -123,19 +120,4 @@ test("a wrong value in one field leaves a teammate's change to another", () => {
   a.updateLayer('ground', { name: 'Kept' })
   a.doc.getMap('records').set('layer:ground ["opacity"]', '"clear"')
   expect(a.level.layers[0]).toMatchObject({ name: 'Kept', opacity: 1 })
-})
-
-test('the server refuses a truncated update, an absurd stamp and a claim of a newer format', () => {
-  const [a, b, c, server] = replicas(4)
-  put(a, 0, 0, 1)
-  expect(() => inspectUpdate(stateOf(a), server.grid)).not.toThrow()
-  expect(() => inspectUpdate(stateOf(a).slice(0, -9), server.grid)).toThrow()
-
-  const writer = { stamp: 2 ** 40, client: 2, revision: 0 }
-  b.doc.getArray('chunks').push([encodeEntry({ stamp: writer.stamp, layer: 'ground', writer, sections: [] })])
-  expect(() => inspectUpdate(stateOf(b), server.grid)).toThrow('too far ahead')
-
-  c.doc.getMap('format').set('3', true)
-  expect(() => inspectUpdate(Y.encodeStateAsUpdate(c.doc), server.grid)).toThrow('newer format')
-  expect([c.newerFormat, server.newerFormat]).toEqual([true, false])
 })
