@@ -1,14 +1,23 @@
 import { Hono, type Context } from 'hono'
 import * as z from 'zod/mini'
+import { CHECKPOINTS } from '../../shared/connection/protocol.ts'
+import { check } from '../../shared/formats/text.ts'
+import { idSchema } from '../../shared/level/id.ts'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
-import { storable } from '../storage/store.ts'
-import { pagesUnder, versionsOf, type StoredVersion } from '../storage/versions.ts'
-import { FOR_EVER, readJson, sendBytes } from './bodies.ts'
+import { nameVersion, pagesUnder, versionsOf, type StoredVersion } from '../storage/versions.ts'
+import { FOR_EVER, readBody, readJson, sendBytes } from './bodies.ts'
 import { entering } from './room-routes.ts'
 
 const BINARY = 'application/octet-stream'
 const named = z.object({ name: z.string().check(z.trim(), z.minLength(1), z.maxLength(100)) })
+const sent = z.object({
+  id: idSchema,
+  name: z._default(z.string().check(z.trim(), z.maxLength(100)), ''),
+  reason: z.enum([...CHECKPOINTS, 'named']),
+  author: z._default(z.string().check(z.maxLength(40)), ''),
+  age: z._default(z.coerce.number().check(z.gte(0)), 0),
+})
 
 const shown = ({ root: _root, createdAt, ...version }: StoredVersion) => ({
   ...version,
@@ -18,7 +27,7 @@ const shown = ({ root: _root, createdAt, ...version }: StoredVersion) => ({
 export async function versionDocument({ services: { store, jobs } }: Rooms, room: string, id: string) {
   const { root } = (await versionsOf(store, room)).find((version) => version.id === id) ?? {}
   if (!root) throw refuse('not-found')
-  return jobs.run('versionDocument', { root, pages: await pagesUnder(store, room, [root]) })
+  return jobs.run('versionDocument', { root, pages: await pagesUnder(store, room, [root]) }, { owner: room })
 }
 
 /** Under `/api/rooms/:id`. No route removes a version or changes the name of one that has one. */
@@ -40,12 +49,18 @@ export function historyRoutes(rooms: Rooms): Hono {
     return c.json(shown(await (await rooms.open(id)).timeline.keep('named', name)), 201)
   })
 
+  app.put('/versions/:version', async (c) => {
+    const { id } = await enter(c, 'edit')
+    const { author, ...about } = check(sent, { ...c.req.query(), id: c.req.param('version') }, 'request')
+    const body = await readBody(c, 'messageBytes')
+    const { timeline } = await rooms.open(id)
+    return c.json(shown(await timeline.receive({ ...about, authors: author ? [author] : [] }, body)), 201)
+  })
+
   app.patch('/versions/:version', async (c) => {
     const { id } = await enter(c, 'edit')
     const { name } = await readJson(c, named)
-    const update = "UPDATE versions SET name = ? WHERE room = ? AND id = ? AND name = '' RETURNING id"
-    if ((await store.rows(update, storable(name), id, storable(c.req.param('version')))).length === 0)
-      throw refuse('not-found')
+    if (!(await nameVersion(store, id, c.req.param('version'), name))) throw refuse('not-found')
     return c.body(null, 204)
   })
 
@@ -57,7 +72,7 @@ export function historyRoutes(rooms: Rooms): Hono {
     const { id } = await enter(c, 'view')
     return sendBytes(
       c,
-      await jobs.run('thumbnail', await rooms.source(id, await documentOf(c, id))),
+      await jobs.run('thumbnail', await rooms.source(id, await documentOf(c, id)), { owner: id }),
       'image/png',
       FOR_EVER,
     )

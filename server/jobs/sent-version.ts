@@ -1,3 +1,4 @@
+import { formatOf } from '../../shared/document/format.ts'
 import { openDocument } from '../../shared/document/stored.ts'
 import { unpackUpdates } from '../../shared/history/held-version.ts'
 import { refuse } from '../../shared/history/messages.ts'
@@ -8,7 +9,7 @@ function readLevel(body: Uint8Array): Level | undefined {
   try {
     const document = openDocument(...unpackUpdates(body))
     const { doc } = document
-    const whole = doc.getMap('format').size > 0 && !doc.store.pendingStructs
+    const whole = formatOf(doc) > 0 && !doc.store.pendingStructs
     return whole && !document.newerFormat ? document.level : undefined
   } catch {
     return undefined

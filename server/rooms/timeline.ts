@@ -1,16 +1,36 @@
 import pLimit from 'p-limit'
-import { newVersion, putVersion, thin, versionsOf, type StoredVersion } from '../storage/versions.ts'
+import type { Version } from '../../shared/connection/protocol.ts'
+import { refuse } from '../messages.ts'
+import type { Blobs } from '../storage/store.ts'
+import {
+  addVersion,
+  newVersion,
+  setVersionReason,
+  thin,
+  versionsOf,
+  type StoredVersion,
+} from '../storage/versions.ts'
 import type { Services } from './services.ts'
 
 const ACTIVE_MILLISECONDS = 5 * 60_000
 const QUIET_MILLISECONDS = 60_000
 const MOST_WAITING = 8
 
+type Reason = StoredVersion['reason']
+
+/** What a client says of a version that it made `age` milliseconds ago. */
+export interface SentVersion extends Pick<Version, 'id' | 'name' | 'reason' | 'authors'> {
+  age: number
+}
+
+/** These tell nothing of what happened next, so they give way to a reason that does. */
+const isRoutine = (reason: Reason) => reason === 'auto' || reason === 'merge'
+
 /** Decides when a room's map becomes a version. */
 export class Timeline {
   private readonly authors = new Set<string>()
-  private changedAt: number | undefined
-  private keptAt = Date.now()
+  /** The first and the last change since a version was kept, by the monotonic clock. */
+  private changes: { firstAt: number; lastAt: number } | undefined
   private timer: NodeJS.Timeout | undefined
   private readonly inTurn = pLimit(1)
 
@@ -22,46 +42,55 @@ export class Timeline {
 
   changed(authors: Iterable<string>): void {
     for (const name of authors) if (name && this.authors.size < 50) this.authors.add(name)
-    if (this.changedAt === undefined) this.keptAt = Date.now()
-    this.changedAt = Date.now()
-    this.timer ??= setInterval(() => {
-      const now = Date.now()
-      if (now - this.changedAt! >= QUIET_MILLISECONDS || now - this.keptAt >= ACTIVE_MILLISECONDS)
-        this.checkpoint('auto')
-    }, QUIET_MILLISECONDS / 4)
+    const now = performance.now()
+    this.changes = { firstAt: this.changes?.firstAt ?? now, lastAt: now }
+    this.timer ??= setInterval(() => this.keepIfDue(), QUIET_MILLISECONDS / 4)
   }
 
   /** Keeps the map as it is at this instant, without waiting. */
-  checkpoint(reason: StoredVersion['reason'], state?: Uint8Array): void {
-    if (this.inTurn.pendingCount >= MOST_WAITING) return
+  checkpoint(reason: Reason, state?: Uint8Array): void {
+    if (this.busy) return
     this.keep(reason, '', state).catch((error: unknown) =>
       this.services.log.error({ room: this.room, err: error }, 'A version was not kept'),
     )
   }
 
-  keep(reason: StoredVersion['reason'], name = '', state = this.state()): Promise<StoredVersion> {
+  keep(reason: Reason, name = '', state = this.state()): Promise<StoredVersion> {
     const authors = reason === 'base' ? [] : [...this.authors]
     if (reason !== 'base') this.reset()
     return this.inTurn(async () => {
       const { store, jobs } = this.services
-      const { root, pages } = await jobs.run('version', {
-        state,
-        stored: await store.hashes('pages', this.room),
-      })
-      const latest = (await versionsOf(store, this.room)).find(
-        (one) => (one.reason === 'base') === (reason === 'base'),
+      const stored = await store.hashes('pages', this.room)
+      const { root, pages } = await jobs.run('version', { state, stored }, { owner: this.room })
+      return this.put(newVersion(root, reason, name, authors), pages)
+    })
+  }
+
+  /**
+   * Keeps a version that a client made, once however often it is sent. Only a named one is dated back: the first
+   * of each hour outlasts the others, so an unnamed one could push a true one out.
+   */
+  receive({ id, name, reason, authors, age }: SentVersion, body: Uint8Array): Promise<StoredVersion> {
+    if (this.busy) throw refuse('busy')
+    return this.inTurn(async () => {
+      const { store, jobs } = this.services
+      const versions = await versionsOf(store, this.room)
+      const known = versions.find((version) => version.id === id)
+      if (known) return known
+      const stored = await store.hashes('pages', this.room)
+      const { root, pages } = await jobs.run('sentVersion', { body, stored }, { owner: this.room })
+      const version = { ...newVersion(root, reason, name, authors), id }
+      const earliest = (versions.at(-1)?.createdAt ?? 0) + 1
+      return this.put(
+        name ? { ...version, createdAt: Math.max(earliest, version.createdAt - age) } : version,
+        pages,
       )
-      if (latest?.root === root && !name) return latest
-      const version = newVersion(root, reason, name, authors)
-      await store.sql.run(putVersion(this.room, version, pages))
-      await thin(store, this.room)
-      return version
     })
   }
 
   /** With `keep`, what has changed since the last version becomes one. */
   stop(keep: boolean): Promise<void> {
-    if (keep && this.changedAt !== undefined) this.checkpoint('auto')
+    if (keep && this.changes) this.checkpoint('auto')
     this.reset()
     return this.settled()
   }
@@ -71,9 +100,36 @@ export class Timeline {
     return this.inTurn(() => {})
   }
 
+  private get busy(): boolean {
+    return this.inTurn.pendingCount >= MOST_WAITING
+  }
+
+  private keepIfDue(): void {
+    const now = performance.now()
+    const { firstAt = now, lastAt = now } = this.changes ?? {}
+    if (now - lastAt >= QUIET_MILLISECONDS || now - firstAt >= ACTIVE_MILLISECONDS) this.checkpoint('auto')
+  }
+
+  /** An unnamed version that is the same as the latest adds only its reason. */
+  private async put(version: StoredVersion, pages: Blobs): Promise<StoredVersion> {
+    const { store } = this.services
+    const { root, name, reason } = version
+    const latest = (await versionsOf(store, this.room)).find(
+      (one) => (one.reason === 'base') === (reason === 'base'),
+    )
+    if (name || latest?.root !== root) {
+      await addVersion(store, this.room, version, pages)
+      await thin(store, this.room)
+      return version
+    }
+    if (!isRoutine(latest.reason) || isRoutine(reason)) return latest
+    await setVersionReason(store, this.room, latest.id, reason)
+    return { ...latest, reason }
+  }
+
   private reset(): void {
     clearInterval(this.timer)
-    this.timer = this.changedAt = undefined
+    this.timer = this.changes = undefined
     this.authors.clear()
   }
 }

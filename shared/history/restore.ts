@@ -9,6 +9,8 @@ import { noteDeletedTargets, restoreObjects } from './restore-objects.ts'
 import { tilesetsFor } from './restore-tilesets.ts'
 import type { Restoring, Scope } from './scope.ts'
 
+type IsLocked = (layer: string) => boolean
+
 export interface Restored {
   /** For `LevelDocument.become`, at once: it reads the present map's live cells. */
   level: Level
@@ -25,17 +27,14 @@ export const restoreWhole = (now: Level, version: Level): Restored => ({
 const withInner = (layers: readonly (Layer | undefined)[]): Layer[] =>
   allLayers({ layers: layers.filter((layer) => layer !== undefined) })
 
-function begin(now: Level, version: Level, scope: Scope, locked: ReadonlySet<string>): Restoring {
+function begin(now: Level, version: Level, scope: Scope, isLocked: IsLocked): Restoring {
   const layers = withInner(
     scope.area ? [...now.layers, ...version.layers] : [findLayer(version, scope.layer)],
-  )
-  const closed = new Map(
-    withInner(allLayers(now).filter(({ id }) => locked.has(id))).map(({ id, name }) => [id, name]),
   )
   const notes: Message[] = []
   const noted = new Set<string>()
   function mayChange(layer: string): boolean {
-    const name = closed.get(layer)
+    const name = isLocked(layer) ? findLayer(now, layer)?.name : undefined
     if (name === undefined) return true
     if (!noted.has(layer)) notes.push(say('restore-locked', { name }))
     noted.add(layer)
@@ -52,9 +51,9 @@ export function restorePart(
   now: Level,
   version: Level,
   scope: Scope,
-  locked: ReadonlySet<string> = new Set(),
+  isLocked: IsLocked = () => false,
 ): Restored {
-  const restoring = begin(now, version, scope, locked)
+  const restoring = begin(now, version, scope, isLocked)
   const wholeLayers = scope.area
     ? []
     : allLayers(version).filter(({ id }) => restoring.layers.has(id) && restoring.mayChange(id))

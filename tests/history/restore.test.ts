@@ -70,7 +70,7 @@ function town() {
     version,
     /** Returns the codes of its notes. */
     restore: (scope, locked: string[] = []) => {
-      const { level, notes } = restorePart(document.level, version, scope, new Set(locked))
+      const { level, notes } = restorePart(document.level, version, scope, (id) => locked.includes(id))
       document.become(level)
       return notes.map(({ code }) => code)
     },
@@ -182,7 +182,7 @@ test('locked layers stay, and so do cells that only one of the two maps has; eac
   document.updateMap({ bounds: { x: 0, y: 0, width: 20, height: 20 } })
   document.paint('ground', [{ x: 1, y: 15, value: 1 }])
   const everywhere = { area: Area.ofRect({ ...bounds, height: 20 }) }
-  expect(restore(everywhere, ['above']).sort()).toEqual([
+  expect(restore(everywhere, ['trees', 'things']).sort()).toEqual([
     'restore-locked',
     'restore-locked',
     'restore-newer-cells',
