@@ -7,6 +7,8 @@ const entrySchema = z.object({
   name: z.string(),
   keys: z.object({ owner: key, edit: key, view: key }),
   updatedAt: z.number(),
+  /** Its copy is known to have no unsent edits but those that are marked. Release 0.1.0 marked none. */
+  marksUnsent: z.optional(z.boolean()),
 })
 
 /** A room that this browser has been in. */
@@ -28,7 +30,7 @@ export function shelve(id: string, { keys, ...fields }: Partial<Shelved>): Shelv
   const entry = entrySchema.parse({
     name: '',
     updatedAt: Date.now(),
-    ...before,
+    ...(before ?? { marksUnsent: true }),
     ...fields,
     id,
     keys: { ...before?.keys, ...keys },
@@ -39,9 +41,22 @@ export function shelve(id: string, { keys, ...fields }: Partial<Shelved>): Shelv
 
 export const copyName = (id: string): string => `tileroom-${id}`
 
+export const unsentMarkName = (id: string, tab: string): string => `tileroom.unsent.${id}.${tab}`
+
+/** One for each tab that put work into this browser's copy and has not seen it saved. A new edit gives a new value. */
+export const unsentMarks = (id: string): Map<string, string | null> =>
+  new Map(
+    Object.keys(localStorage)
+      .filter((name) => name.startsWith(unsentMarkName(id, '')))
+      .map((name) => [name, localStorage.getItem(name)]),
+  )
+
+export const hasUnsent = (id: string): boolean => unsentMarks(id).size > 0
+
 export function unshelve(id: string): void {
   localStorage.removeItem(PREFIX + id)
-  for (const name of [copyName(id), `${copyName(id)}-pictures`]) indexedDB.deleteDatabase(name)
+  for (const name of unsentMarks(id).keys()) localStorage.removeItem(name)
+  for (const part of ['', '-pictures', '-versions']) indexedDB.deleteDatabase(copyName(id) + part)
 }
 
 export const strongestKey = ({ keys }: Pick<Shelved, 'keys'>): string =>

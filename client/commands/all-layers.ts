@@ -23,8 +23,8 @@ const withContent = ({ document }: Editor): Layer[] =>
   allLayers(document.level).filter((layer) => hasCells(layer) || layer.type === 'object')
 
 export function clear(editor: Editor): void {
-  const { document, level, connection } = editor
-  connection.checkpoint('clear')
+  const { document, level, versions } = editor
+  versions.keepBefore('clear')
   changeUnlocked(editor, withContent(editor), t('Map cleared.'), (layer) => {
     if (layer.type === 'object') return layer.objects.forEach(({ id }) => document.removeObject(id))
     const painted = new Area()

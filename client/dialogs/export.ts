@@ -1,5 +1,6 @@
 import { html } from 'lit'
 import { formats } from '../../shared/formats/formats.ts'
+import { checkLevel } from '../../shared/kits/check.ts'
 import { isValid } from '../../shared/level/problem.ts'
 import { scriptsOf } from '../../shared/scripting/script.ts'
 import type { Editor } from '../editor/editor.ts'
@@ -12,12 +13,14 @@ import { exportOwnCopy } from './own-copy.ts'
 
 export async function exportMap(editor: Editor): Promise<void> {
   const { connection, level } = editor
-  const online = connection.state === 'online'
+  const version = editor.choices.version?.id
+  const online = connection.state === 'online' && !(version && editor.versions.outbox.find(version))
   const offered = formats.filter(
     (format) => format.writes && (format.suits?.(level) ?? true) && (online || format.id === 'level'),
   )
   const scripts = scriptsOf(connection.doc)
-  const exporters = () => scripts.all.filter(({ kind }) => kind === 'exporter')
+  // A script is given the map as it is now.
+  const exporters = () => (version ? [] : scripts.all.filter(({ kind }) => kind === 'exporter'))
   let chosen = offered.find(({ id }) => id === localStorage.getItem('tileroom.format'))?.id ?? 'level'
   let scale = 1
   const choice = (id: string, name: string, hint: string) =>
@@ -35,20 +38,25 @@ export async function exportMap(editor: Editor): Promise<void> {
       ${when(chosen === 'png', () => numberField(t('Scale'), scale, (value) => (scale = value), { min: 0.001, step: 'any' }))}
       ${when(!online, () => html`<p class="quiet">${t("Without the server, this browser's copy can be exported as level JSON.")}</p>`)}`
   const action = { name: t('Export'), run: () => true }
-  if (!(await openDialog(t('Export'), body, { action, follow: (update) => scripts.onChange(update) }))) return
+  const title = version ? t('Export this old version') : t('Export')
+  if (!(await openDialog(title, body, { action, follow: (update) => scripts.onChange(update) }))) return
   const scripted = exporters().some(({ id }) => id === chosen)
   if (scripted || !online) {
-    if (!isValid(editor.problems) && !(await confirmDraft(editor.problems))) return
+    const problems = version ? checkLevel(level) : editor.problems
+    if (!isValid(problems) && !(await confirmDraft(problems))) return
     return scripted
       ? (await import('../scripting/running.ts')).runWithForm(editor, chosen)
       : exportOwnCopy(editor)
   }
   localStorage.setItem('tileroom.format', chosen)
   await downloadExport(async (draft, signal) => {
-    if (!connection.status?.failing) await connection.saved()
-    return connection.request(
-      `/export?format=${chosen}${draft ? '&draft=1' : ''}${chosen === 'png' ? `&scale=${scale}` : ''}`,
-      { signal },
-    )
+    if (!version && !connection.status?.failing) await connection.saved()
+    const query = new URLSearchParams({
+      format: chosen,
+      ...(version && { version }),
+      ...(draft && { draft: '1' }),
+      ...(chosen === 'png' && { scale: String(scale) }),
+    })
+    return connection.request(`/export?${query}`, { signal })
   })
 }

@@ -7,8 +7,8 @@ import { createRoom, enter } from '../api.ts'
 import type { Editor } from '../editor/editor.ts'
 import { download } from '../ui/files.ts'
 
-/** This browser's copy as level JSON, made without the server. With pictures, it is a zip. */
-async function ownCopy({ document: { level }, pictures }: Editor) {
+/** The map on the screen as level JSON, made without the server. With pictures, it is a zip. */
+async function ownCopy({ level, pictures }: Editor) {
   const path = `${safeName(level.name)}.json`
   const source = (hash: string) => pictures.bytes(hash).catch(() => undefined)
   const { files } = await write({

@@ -21,7 +21,7 @@ const ANCHORS = [
 ] as const
 
 export function resize(editor: Editor): Promise<unknown> {
-  const { level, kit, document, connection } = editor
+  const { level, kit, document, versions } = editor
   const range = { min: kit.sides?.least ?? 1, max: kit.sides?.most ?? limits.side }
   let { width, height } = extentOf(level)
   let [anchor, infinite] = [0, !level.bounds]
@@ -58,7 +58,7 @@ export function resize(editor: Editor): Promise<unknown> {
           </p>`,
     )}`
   function run() {
-    connection.checkpoint('resize')
+    versions.keepBefore('resize')
     document.updateMap({ bounds: infinite ? null : bounds() })
   }
   return openDialog(t('Resize the map'), body, { action: { name: t('Resize'), run } })

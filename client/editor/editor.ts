@@ -4,6 +4,7 @@ import type { LevelDocument } from '../../shared/document/level-document.ts'
 import { Art } from '../../shared/drawing/art.ts'
 import { centreOf } from '../../shared/geometry/geometry.ts'
 import { geometryOf } from '../../shared/geometry/orientations.ts'
+import { VersionKeeper } from '../../shared/history/version-keeper.ts'
 import { checkedCells, checkLevel } from '../../shared/kits/check.ts'
 import { kitOf } from '../../shared/kits/kits.ts'
 import { allLayers, findLayer, type Layer } from '../../shared/level/layer.ts'
@@ -19,10 +20,10 @@ import { shelved } from '../shelf.ts'
 import { throttled } from '../ui/throttled.ts'
 import { typingChanged } from '../ui/typing.ts'
 import { Choices } from './choices.ts'
-import type { LocalCopy } from './local-copy.ts'
 import { Locks } from './locks.ts'
 import { People } from './people.ts'
 import { graphics, Pictures } from './pictures.ts'
+import type { UnsentWork } from './unsent-work.ts'
 
 /** Above this many cells, only the server checks the rules. */
 const MOST_CHECKED = 2_000_000
@@ -37,6 +38,7 @@ export class Editor {
   readonly comments: Comments
   readonly pictures: Pictures
   readonly art: Art
+  readonly versions: VersionKeeper
   /** Something that a panel may show has changed. */
   readonly changed = new Signal()
   /** The cell under the pointer or the keyboard's cursor. */
@@ -47,7 +49,7 @@ export class Editor {
 
   constructor(
     readonly connection: Connection,
-    readonly localCopy: LocalCopy,
+    readonly unsent: UnsentWork,
   ) {
     this.document = connection.document
     this.locks = new Locks(this.document, () => this.changed.emit())
@@ -55,6 +57,7 @@ export class Editor {
     this.comments = new Comments(connection.doc, () => this.changed.emit())
     this.pictures = new Pictures(connection)
     this.art = new Art(graphics, this.pictures.bytes)
+    this.versions = new VersionKeeper(connection, unsent.outbox, () => this.people.me.name)
     const checkSoon = throttled(120, () => this.check())
     let settled = this.document.level
     this.document.onChange(({ meta, local }) => {
@@ -71,7 +74,7 @@ export class Editor {
       this.changed.emit()
     }
     connection.onChange(onConnection)
-    localCopy.changed.on(() => this.changed.emit())
+    unsent.changed.on(() => this.changed.emit())
     typingChanged.on(() => this.changed.emit())
     this.people.changed.on(() => this.changed.emit())
     const [first] = this.level.tilesets

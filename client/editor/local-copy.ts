@@ -1,39 +1,92 @@
-import { IndexeddbPersistence } from 'y-indexeddb'
-import type * as Y from 'yjs'
+import { createStore, del, set, values } from 'idb-keyval'
+import * as Y from 'yjs'
+import { formatOf } from '../../shared/document/format.ts'
+import { docOf } from '../../shared/document/stored.ts'
+import type { HeldVersion, HeldVersionStore } from '../../shared/history/held-version.ts'
 import { Signal } from '../../shared/signal.ts'
-import { copyName } from '../shelf.ts'
+import { copyName, unsentMarks } from '../shelf.ts'
+import { StoredUpdates } from './stored-updates.ts'
 
 const LOAD_MILLISECONDS = 5000
+/** Past this many, the stored updates are replaced by one, once edits pause. */
+const COMPACT = { updates: 500, pauseMilliseconds: 1000 }
 
-/** The room in this browser's database, so that edits outlive the tab. */
+/** The room in this browser's database, so that edits and versions outlive the tab. */
 export class LocalCopy {
-  /** False until it has loaded, and for good once any write fails. */
-  working = false
+  /** Take it once `open` has resolved. */
+  doc = new Y.Doc()
   readonly changed = new Signal()
+  readonly versions: HeldVersionStore
+  /** The versions that were waiting to be sent when it opened. */
+  heldVersions: HeldVersion[] = []
+  /** The marks of the unsent work that it opened with. Undefined if it did not load in time. */
+  loadedMarks: ReturnType<typeof unsentMarks> | undefined
+  private stored: StoredUpdates | undefined
+  private opened = false
   private failed = false
+  private compacting: ReturnType<typeof setTimeout> | undefined
+
+  constructor(readonly id: string) {
+    const store = createStore(`${copyName(id)}-versions`, 'versions')
+    this.versions = {
+      all: () => values<HeldVersion>(store),
+      put: (version) => set(version.id, version, store),
+      remove: (version) => del(version, store),
+    }
+  }
+
+  /** False until it has loaded, and for good once any write fails. */
+  get working(): boolean {
+    return !!this.stored && !this.failed
+  }
+
+  get hasMap(): boolean {
+    return formatOf(this.doc) > 0
+  }
 
   /** Resolves once what the browser has is in the document, or it is clear that nothing is coming. */
-  async open(id: string, doc: Y.Doc): Promise<void> {
-    const fail = () => {
-      ;[this.failed, this.working] = [true, false]
-      this.changed.emit()
-    }
-    const persistence = new IndexeddbPersistence(copyName(id), doc)
-    // Its own listener throws once the database has closed, which would keep the edit from the socket too.
-    doc.off('update', persistence._storeUpdate)
-    doc.on('update', (update, origin) => {
-      try {
-        persistence._storeUpdate(update, origin)
-      } catch {
-        fail()
-      }
-    })
-    const loaded = persistence._db.then(async (database) => {
-      for (const name of ['close', 'abort', 'versionchange']) database.addEventListener(name, fail)
-      await persistence.whenSynced
-      this.working = !this.failed
-      this.changed.emit()
-    }, fail)
-    await Promise.race([loaded, new Promise((resolve) => setTimeout(resolve, LOAD_MILLISECONDS))])
+  async open(): Promise<this> {
+    const patience = new Promise((resolve) => setTimeout(resolve, LOAD_MILLISECONDS))
+    await Promise.race([this.load().catch(this.fail), patience])
+    this.opened = true
+    return this
+  }
+
+  close(): void {
+    clearTimeout(this.compacting)
+    this.doc.destroy()
+    this.stored?.close()
+  }
+
+  private readonly fail = (): void => {
+    this.failed = true
+    this.changed.emit()
+  }
+
+  private async load(): Promise<void> {
+    // The marks are read first, so that all the work which they stand for is in what is read next.
+    const marks = unsentMarks(this.id)
+    const stored = await StoredUpdates.open(copyName(this.id), this.fail)
+    const [updates, held] = await Promise.all([stored.read(), this.versions.all()])
+    const doc = docOf(updates)
+    if (this.opened) {
+      // The page has gone on without it, so each has something that the other lacks.
+      Y.applyUpdate(this.doc, Y.encodeStateAsUpdate(doc))
+      this.compact(stored)
+    } else [this.doc, this.heldVersions, this.loadedMarks] = [doc, held, marks]
+    this.stored = stored
+    this.doc.on('update', (update: Uint8Array) => this.add(stored, update))
+    this.changed.emit()
+  }
+
+  private add(stored: StoredUpdates, update: Uint8Array): void {
+    stored.add(update).catch(this.fail)
+    if (stored.count < COMPACT.updates) return
+    clearTimeout(this.compacting)
+    this.compacting = setTimeout(() => this.compact(stored), COMPACT.pauseMilliseconds)
+  }
+
+  private compact(stored: StoredUpdates): void {
+    stored.replace(Y.encodeStateAsUpdate(this.doc)).catch(this.fail)
   }
 }

@@ -1,24 +1,34 @@
 import { html } from 'lit'
 import { customElement, property, state } from 'lit/decorators.js'
 import { repeat } from 'lit/directives/repeat.js'
-import { Copy, Crown, Download, Trash2 } from 'lucide'
+import { CloudOff, Copy, Crown, Download, LoaderCircle, Trash2 } from 'lucide'
 import { RequestError } from '../../shared/connection/request.ts'
 import { call, createRoom, posting } from '../api.ts'
 import { exportMany } from '../dialogs/export-many.ts'
 import { t } from '../locales/language.ts'
-import { addressOf, shelve, strongestKey, unshelve, type Shelved } from '../shelf.ts'
+import { addressOf, hasUnsent, shelve, strongestKey, unshelve, type Shelved } from '../shelf.ts'
 import { confirm } from '../ui/dialog.ts'
 import { select, valueOf } from '../ui/fields.ts'
 import { copyText } from '../ui/files.ts'
 import { timeText } from '../ui/time.ts'
 import { toast } from '../ui/toast.ts'
-import { button, iconButton, View, when } from '../ui/view.ts'
+import { button, icon, iconButton, View, when } from '../ui/view.ts'
+import { UnsentSender } from './unsent-sender.ts'
 
 export type Listed = Shelved & { gone?: boolean }
 
+/** Copies and exports are made from what the server has. */
+async function mayLeaveOutUnsent(maps: readonly Listed[]): Promise<boolean | undefined> {
+  const names = maps.filter(({ id }) => hasUnsent(id)).map(({ name }) => name || t('Untitled'))
+  const text = t('The edits to {names} that are only in this browser are not included.', {
+    names: names.join(', '),
+  })
+  return names.length === 0 || confirm(t('Unsent edits'), text, t('Go on without them'))
+}
+
 /**
  * Maps as cards, to search, sort, open, copy, delete and export.
- * @fires changed - a map was added or removed
+ * @fires changed - a map was added, removed or sent
  */
 @customElement('map-list')
 export class MapList extends View {
@@ -27,6 +37,7 @@ export class MapList extends View {
   @state() private search = ''
   @state() private byName = false
   @state() private chosen: string[] = []
+  private readonly sender = new UnsentSender(this, () => this.dispatchEvent(new Event('changed')))
 
   override render() {
     const shown = this.maps
@@ -37,7 +48,7 @@ export class MapList extends View {
     const chosen = this.chosen.flatMap((id) => this.maps.filter((map) => map.id === id))
     return html`<div class="heading">
         <h2>${this.host ? t('Every map on this server') : t('Your maps')}</h2>
-        ${when(chosen.length, () => button(t('Export {count} as a zip', { count: chosen.length }), () => exportMany(chosen), { icon: Download, look: 'primary' }))}
+        ${when(chosen.length, () => button(t('Export {count} as a zip', { count: chosen.length }), () => this.export(chosen), { icon: Download, look: 'primary' }))}
         <input
           type="search"
           aria-label=${t('Search')}
@@ -78,12 +89,13 @@ export class MapList extends View {
     return html`<li class="card">
       <a href=${addressOf(map)} @click=${() => shelve(id, map)}>
         <span class="picture"
-          >${when(!gone, () => html`<img alt="" loading="lazy" src="/api/rooms/${id}/thumbnail?key=${strongestKey(map)}" />`)}</span
+          >${when(!gone, () => html`<img alt="" loading="lazy" src="/api/rooms/${id}/thumbnail?key=${strongestKey(map)}&at=${map.updatedAt}" />`)}</span
         >
         <strong>${name}</strong>
         <small
           >${gone ? t('No longer on the server') : timeText(map.updatedAt)}${(keys.edit ?? keys.owner) ? '' : ` · ${t('View only')}`}</small
         >
+        ${this.unsentMark(id)}
       </a>
       <div class="row">
         <input
@@ -101,7 +113,23 @@ export class MapList extends View {
     </li>`
   }
 
+  private unsentMark(id: string) {
+    const state = this.sender.stateOf(id)
+    return when(state, () =>
+      state === 'sending'
+        ? html`<small class="unsent">${icon(LoaderCircle)}${t('Sending your edits…')}</small>`
+        : html`<small class="unsent warning"
+            >${icon(CloudOff)}${t('Has edits that are only in this browser')}</small
+          >`,
+    )
+  }
+
+  private async export(maps: Listed[]): Promise<void> {
+    if (await mayLeaveOutUnsent(maps)) await exportMany(maps)
+  }
+
   private async duplicate(map: Listed): Promise<void> {
+    if (!(await mayLeaveOutUnsent([map]))) return
     await createRoom(
       posting({
         copyOf: { id: map.id, key: strongestKey(map) },
@@ -121,7 +149,9 @@ export class MapList extends View {
     if (
       !(await confirm(
         owned ? t('Delete {name}', { name }) : t('Forget {name}', { name }),
-        text,
+        hasUnsent(id)
+          ? `${text} ${t('This browser has edits to it that the server lacks. They are lost for good.')}`
+          : text,
         owned ? t('Delete') : t('Forget'),
       ))
     )

@@ -1,10 +1,10 @@
 import { html, render } from 'lit'
-import * as Y from 'yjs'
 import { Connection } from '../../shared/connection/connection.ts'
 import { parseLink, roomLink } from '../../shared/connection/link.ts'
 import { bindKeys } from '../commands/commands.ts'
 import { Editor } from '../editor/editor.ts'
 import { LocalCopy } from '../editor/local-copy.ts'
+import { UnsentWork } from '../editor/unsent-work.ts'
 import { t, tell } from '../locales/language.ts'
 import { shelve, shelved } from '../shelf.ts'
 import { takeTool, tools } from '../tools/tools.ts'
@@ -32,8 +32,8 @@ function showNotice(text: string, final: boolean): HTMLElement {
   return notice
 }
 
-/** Keeps the shelf's entry current, and warns before a tab that holds the only copy of an edit closes. */
-function keepTrack({ connection, localCopy, document, changed }: Editor): void {
+/** Keeps the shelf's entry current, and warns before a tab with unsent work closes. */
+function keepTrack({ connection, unsent, document, changed }: Editor): void {
   const { id, key } = connection.address
   let noted = ''
   const note = () => {
@@ -44,10 +44,10 @@ function keepTrack({ connection, localCopy, document, changed }: Editor): void {
   }
   note()
   changed.on(note)
-  addEventListener(
-    'beforeunload',
-    (event) => connection.unsaved && !localCopy.working && event.preventDefault(),
-  )
+  addEventListener('beforeunload', (event) => {
+    // After a refusal the banner has said so, and its ways out all leave the page.
+    if (unsent.any && !(connection.refusal && unsent.stored)) event.preventDefault()
+  })
   // A socket takes half a minute to notice that the network has gone. Trying a new one tells at once.
   const tryAgain = () => {
     if (connection.refusal) return
@@ -63,13 +63,13 @@ export async function openRoomPage(): Promise<void> {
   try {
     const address = parseLink(location.href)
     const { owner, edit } = shelved(address.id)?.keys ?? {}
-    const [doc, localCopy] = [new Y.Doc(), new LocalCopy()]
-    await localCopy.open(address.id, doc)
+    const localCopy = await new LocalCopy(address.id).open()
     const connection = new Connection(
       roomLink({ ...address, key: (edit === address.key && owner) || address.key }),
-      { doc },
+      { doc: localCopy.doc },
     )
-    const hasCopy = () => doc.getMap('format').size > 0 && !connection.document.newerFormat
+    const unsent = new UnsentWork(connection, localCopy)
+    const hasCopy = () => localCopy.hasMap && !connection.document.newerFormat
     await new Promise<void>((resolve) =>
       connection.onChange(
         () => (connection.refusal ?? (hasCopy() && connection.state !== 'connecting')) && resolve(),
@@ -77,7 +77,7 @@ export async function openRoomPage(): Promise<void> {
     )
     if (!hasCopy()) return void showNotice(tell(connection.refusal!), true)
 
-    const editor = new Editor(connection, localCopy)
+    const editor = new Editor(connection, unsent)
     if (!editor.kit.board) await fullPanels()
     const [x = NaN, y = NaN, zoom = NaN] = /&at=(.*)/.exec(location.hash)?.[1]?.split(',').map(Number) ?? []
     if (Number.isFinite(x + y) && zoom > 0) editor.camera.look({ x, y }, zoom)
@@ -89,7 +89,12 @@ export async function openRoomPage(): Promise<void> {
     notice.replaceWith(Object.assign(new RoomPage(), { editor }))
     // These are needed when the server is gone, and so cannot wait to be asked for.
     setTimeout(
-      () => void Promise.allSettled([import('../dialogs/own-copy.ts'), import('../dialogs/export.ts')]),
+      () =>
+        void Promise.allSettled([
+          import('../dialogs/own-copy.ts'),
+          import('../dialogs/export.ts'),
+          import('../panels/history-panel.ts'),
+        ]),
       1500,
     )
   } catch (error) {

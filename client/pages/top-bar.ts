@@ -1,7 +1,17 @@
 import { html } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import { live } from 'lit/directives/live.js'
-import { Check, ChevronLeft, CloudOff, Eye, LoaderCircle, Menu, TriangleAlert, type IconNode } from 'lucide'
+import {
+  Check,
+  ChevronLeft,
+  CloudOff,
+  Eye,
+  LoaderCircle,
+  Menu,
+  Pencil,
+  TriangleAlert,
+  type IconNode,
+} from 'lucide'
 import { commandButton, groupsFor } from '../commands/commands.ts'
 import { commandRow } from '../commands/sheets.ts'
 import { editIdentity } from '../dialogs/identity.ts'
@@ -10,22 +20,27 @@ import type { Editor } from '../editor/editor.ts'
 import type { Presence } from '../editor/people.ts'
 import { t, tell } from '../locales/language.ts'
 import { valueOf } from '../ui/fields.ts'
+import { isTyping } from '../ui/typing.ts'
 import { icon, when } from '../ui/view.ts'
 
 const MOST_AVATARS = 5
 
 /** "Saved" means that the server has every edit on its disk, and nothing less. */
-function saveState({ connection, localCopy }: Editor): [text: string, shape: IconNode, look: string] {
+function saveState({ connection, unsent }: Editor): [text: string, shape: IconNode, look: string] {
   const { state, status, unsaved, role } = connection
   if (state === 'refused') return [t('Disconnected'), CloudOff, 'error']
   if (state === 'connecting') return [t('Connecting…'), LoaderCircle, '']
   if (state === 'offline')
-    return localCopy.working
+    return unsent.stored
       ? [t('Offline: edits are kept in this browser'), CloudOff, 'warning']
       : [t('Offline: keep this tab open, or edits are lost'), CloudOff, 'error']
   if (status?.failing) return [t('Not saved: the server cannot write. Trying again…'), TriangleAlert, 'error']
   if (role === 'view') return [t('View only'), Eye, '']
-  if (unsaved) return [t('Saving…'), LoaderCircle, '']
+  if (isTyping()) return [t('Editing…'), Pencil, '']
+  const { waiting } = unsent.outbox
+  if (unsaved || waiting.some(({ refusal }) => !refusal)) return [t('Saving…'), LoaderCircle, '']
+  if (waiting.length > 0)
+    return [t('Edits are saved, but a version is not: see History'), TriangleAlert, 'warning']
   if (status?.file.error) return [`${t('Saved')}. ${tell(status.file.error)}`, TriangleAlert, 'warning']
   return status?.file.stale
     ? [t('Saved, but the level file is older because the map is invalid'), TriangleAlert, 'warning']

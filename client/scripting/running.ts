@@ -99,7 +99,7 @@ function askForParams(
 export const logged = new Signal<string[]>()
 
 export async function runWithForm(editor: Editor, id: string): Promise<void> {
-  const { document, connection } = editor
+  const { document, versions } = editor
   const finish = ({ log, error, problems = [] }: ScriptResult) => {
     logged.emit([...log, ...problems.map(tell), ...(error ? [tell(error)] : [])])
     if (error) throw new UserError(error)
@@ -118,7 +118,7 @@ export async function runWithForm(editor: Editor, id: string): Promise<void> {
   if (!result.level || !editor.editable) return
   const base = unpackLevel(level)
   const merged = merge(document.level, { base, seen: base, theirs: unpackLevel(result.level) })
-  connection.checkpoint('script')
+  versions.keepBefore('script')
   document.become(merged.level)
   editor.say(t('Changes made: {count}.', { count: merged.changes }))
 }
