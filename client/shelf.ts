@@ -64,4 +64,4 @@ export const strongestKey = ({ keys }: Pick<Shelved, 'keys'>): string =>
 
 /** The address bar never shows the owner's key, because people copy it to share the room. */
 export const addressOf = ({ id, keys }: Pick<Shelved, 'id' | 'keys'>): string =>
-  `/r/${id}#${keys.edit ?? keys.owner ?? keys.view}`
+  `/r/${id}#${keys.edit ?? (keys.owner ? '' : keys.view)}`

@@ -1,11 +1,11 @@
 import { createStore, del, set, values } from 'idb-keyval'
 import * as Y from 'yjs'
 import { formatOf } from '../../shared/document/format.ts'
-import { docOf } from '../../shared/document/stored.ts'
 import type { HeldVersion, HeldVersionStore } from '../../shared/history/held-version.ts'
 import { Signal } from '../../shared/signal.ts'
+import { openUpdates } from '../../shared/updates/stored-updates.ts'
 import { copyName, unsentMarks } from '../shelf.ts'
-import { StoredUpdates } from './stored-updates.ts'
+import { UpdateDatabase } from './update-database.ts'
 
 const LOAD_MILLISECONDS = 5000
 /** Past this many, the stored updates are replaced by one, once edits pause. */
@@ -21,7 +21,7 @@ export class LocalCopy {
   heldVersions: HeldVersion[] = []
   /** The marks of the unsent work that it opened with. Undefined if it did not load in time. */
   loadedMarks: ReturnType<typeof unsentMarks> | undefined
-  private stored: StoredUpdates | undefined
+  private stored: UpdateDatabase | undefined
   private opened = false
   private failed = false
   private compacting: ReturnType<typeof setTimeout> | undefined
@@ -66,27 +66,26 @@ export class LocalCopy {
   private async load(): Promise<void> {
     // The marks are read first, so that all the work which they stand for is in what is read next.
     const marks = unsentMarks(this.id)
-    const stored = await StoredUpdates.open(copyName(this.id), this.fail)
+    const stored = await UpdateDatabase.open(copyName(this.id), this.fail)
     const [updates, held] = await Promise.all([stored.read(), this.versions.all()])
-    const doc = docOf(updates)
-    if (this.opened) {
-      // The page has gone on without it, so each has something that the other lacks.
-      Y.applyUpdate(this.doc, Y.encodeStateAsUpdate(doc))
-      this.compact(stored)
-    } else [this.doc, this.heldVersions, this.loadedMarks] = [doc, held, marks]
+    const { doc, recovered } = openUpdates(updates)
+    // If the page has gone on without it, each has something that the other lacks.
+    if (this.opened) Y.applyUpdate(this.doc, Y.encodeStateAsUpdate(doc))
+    else [this.doc, this.heldVersions, this.loadedMarks] = [doc, held, marks]
+    if (this.opened || recovered) this.compact(stored)
     this.stored = stored
     this.doc.on('update', (update: Uint8Array) => this.add(stored, update))
     this.changed.emit()
   }
 
-  private add(stored: StoredUpdates, update: Uint8Array): void {
+  private add(stored: UpdateDatabase, update: Uint8Array): void {
     stored.add(update).catch(this.fail)
     if (stored.count < COMPACT.updates) return
     clearTimeout(this.compacting)
     this.compacting = setTimeout(() => this.compact(stored), COMPACT.pauseMilliseconds)
   }
 
-  private compact(stored: StoredUpdates): void {
+  private compact(stored: UpdateDatabase): void {
     stored.replace(Y.encodeStateAsUpdate(this.doc)).catch(this.fail)
   }
 }

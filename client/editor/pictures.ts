@@ -37,7 +37,8 @@ export class Pictures {
   }
 
   async takeSlot(): Promise<number> {
-    return (await json<{ slot: number }>(this.connection.request('/slots', { method: 'POST' }))).slot
+    const path = `/slots?taker=${this.connection.doc.clientID}`
+    return (await json<{ slot: number }>(this.connection.request(path, { method: 'POST' }))).slot
   }
 
   /** A server that was restored from a backup may lack pictures that this browser has. */

@@ -1,12 +1,13 @@
 import { html, render } from 'lit'
 import { Connection } from '../../shared/connection/connection.ts'
-import { parseLink, roomLink } from '../../shared/connection/link.ts'
+import { roomLink } from '../../shared/connection/link.ts'
 import { bindKeys } from '../commands/commands.ts'
 import { Editor } from '../editor/editor.ts'
 import { LocalCopy } from '../editor/local-copy.ts'
+import { addressToOpen, followKeys } from '../editor/room-keys.ts'
 import { UnsentWork } from '../editor/unsent-work.ts'
 import { t, tell } from '../locales/language.ts'
-import { shelve, shelved } from '../shelf.ts'
+import { shelve } from '../shelf.ts'
 import { takeTool, tools } from '../tools/tools.ts'
 import { textOfFailure } from '../ui/toast.ts'
 import { when } from '../ui/view.ts'
@@ -19,28 +20,42 @@ const fullPanels = () =>
     import('../panels/properties-panel.ts'),
   ])
 
-function showNotice(text: string, final: boolean): HTMLElement {
+function showNotice(text: string, final: boolean, progress?: number): HTMLElement {
   const notice =
     document.querySelector<HTMLElement>('.gate') ??
     document.body.appendChild(Object.assign(document.createElement('main'), { className: 'gate' }))
   render(
     html`<h1>Tileroom</h1>
       <p role="status">${text}</p>
+      ${when(progress !== undefined, () => html`<progress aria-label=${text} .value=${progress}></progress>`)}
       ${when(final, () => html`<a class="button primary" href="/">${t('Maps')}</a>`)}`,
     notice,
   )
   return notice
 }
 
+/** Resolves once there is a map to show, or a refusal. Until then it shows how much of a large map has come. */
+function firstAnswer(connection: Connection, hasCopy: () => boolean): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = connection.onChange(() => {
+      const { refusal, state, progress } = connection
+      if (!refusal && !(hasCopy() && state !== 'connecting'))
+        return void showNotice(t('Opening the map…'), false, progress)
+      stop()
+      resolve()
+    })
+  })
+}
+
 /** Keeps the shelf's entry current, and warns before a tab with unsent work closes. */
 function keepTrack({ connection, unsent, document, changed }: Editor): void {
-  const { id, key } = connection.address
+  const { id } = connection.address
   let noted = ''
   const note = () => {
     const { role } = connection
     if (!role || noted === role + document.level.name) return
     noted = role + document.level.name
-    shelve(id, { name: document.level.name, keys: { [role]: key } })
+    shelve(id, { name: document.level.name })
   }
   note()
   changed.on(note)
@@ -61,20 +76,13 @@ function keepTrack({ connection, unsent, document, changed }: Editor): void {
 export async function openRoomPage(): Promise<void> {
   const notice = showNotice(t('Opening the map…'), false)
   try {
-    const address = parseLink(location.href)
-    const { owner, edit } = shelved(address.id)?.keys ?? {}
+    const address = addressToOpen()
     const localCopy = await new LocalCopy(address.id).open()
-    const connection = new Connection(
-      roomLink({ ...address, key: (edit === address.key && owner) || address.key }),
-      { doc: localCopy.doc },
-    )
+    const connection = new Connection(roomLink(address), { doc: localCopy.doc })
+    followKeys(connection)
     const unsent = new UnsentWork(connection, localCopy)
     const hasCopy = () => localCopy.hasMap && !connection.document.newerFormat
-    await new Promise<void>((resolve) =>
-      connection.onChange(
-        () => (connection.refusal ?? (hasCopy() && connection.state !== 'connecting')) && resolve(),
-      ),
-    )
+    await firstAnswer(connection, hasCopy)
     if (!hasCopy()) return void showNotice(tell(connection.refusal!), true)
 
     const editor = new Editor(connection, unsent)

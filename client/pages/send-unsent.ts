@@ -2,7 +2,7 @@ import { Connection } from '../../shared/connection/connection.ts'
 import { roomLink } from '../../shared/connection/link.ts'
 import { LocalCopy } from '../editor/local-copy.ts'
 import { UnsentWork } from '../editor/unsent-work.ts'
-import { shelve, strongestKey, type Shelved } from '../shelf.ts'
+import { shelve, type Shelved } from '../shelf.ts'
 
 /** Resolves once the server has confirmed the edits, or it is clear that it will not just now. */
 function editsSettled(connection: Connection): Promise<void> {
@@ -14,19 +14,28 @@ function editsSettled(connection: Connection): Promise<void> {
   )
 }
 
+/** False if the server does not take the key. */
+async function sendWith(copy: LocalCopy, key: string): Promise<boolean> {
+  const connection = new Connection(roomLink({ origin: location.origin, id: copy.id, key }), {
+    doc: copy.doc,
+  })
+  connection.awareness.setLocalState(null)
+  const work = new UnsentWork(connection, copy)
+  await editsSettled(connection)
+  await work.outbox.send()
+  const { refusal } = connection
+  connection.leave()
+  return refusal?.code !== 'badKey'
+}
+
 /** One try at sending this browser's copy of a room, unseen by the people in it. What is sent loses its mark. */
 export async function sendUnsent(room: Shelved): Promise<void> {
   const copy = await new LocalCopy(room.id).open()
   try {
     if (!copy.loadedMarks) return
     if (!copy.hasMap && copy.loadedMarks.size === 0) return void shelve(room.id, { marksUnsent: true })
-    const link = roomLink({ origin: location.origin, id: room.id, key: strongestKey(room) })
-    const connection = new Connection(link, { doc: copy.doc })
-    connection.awareness.setLocalState(null)
-    const work = new UnsentWork(connection, copy)
-    await editsSettled(connection)
-    await work.outbox.send()
-    connection.leave()
+    // The owner key may have been replaced on another device.
+    for (const key of [room.keys.owner, room.keys.edit]) if (key && (await sendWith(copy, key))) return
   } finally {
     copy.close()
   }

@@ -1,6 +1,5 @@
 import { equalityDeep } from 'lib0/function'
-import { shapeOf } from '../drawing/object-shape.ts'
-import { geometryOf } from '../geometry/orientations.ts'
+import { cellOfObject } from '../drawing/object-cells.ts'
 import { allLayers, findLayer, type ObjectLayer } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import type { LevelObject } from '../level/object.ts'
@@ -26,10 +25,9 @@ type Owner = Pick<LevelObject, 'name' | 'class' | 'number' | 'properties'>
 
 const nameOf = ({ name, class: kind, number }: Owner) => name || kind || `#${number ?? ''}`
 
-/** The cell under an object's middle. One that is off the map counts as on the nearest cell. */
+/** An object that is off the map counts as on the nearest cell. */
 function cellOf(level: Level, object: LevelObject): Point {
-  const { box } = shapeOf(level, object)
-  const { x, y } = geometryOf(level).cellAt(box.x + box.width / 2, box.y + box.height / 2)
+  const { x, y } = cellOfObject(level, object)
   const { bounds } = level
   const clamp = (value: number, first: number, count: number) =>
     Math.max(first, Math.min(first + count - 1, value))

@@ -3,17 +3,17 @@ import { createStores, getAll, getAllKeys, openDB, rtop } from 'lib0/indexeddb'
 const UPDATES = 'updates'
 
 /** A document's updates in one of the browser's databases. Several tabs may add to it at once. */
-export class StoredUpdates {
+export class UpdateDatabase {
   /** The entries that this tab has read or written, and so may replace. */
   private known: IDBValidKey[] = []
 
   private constructor(private readonly database: IDBDatabase) {}
 
   /** `onFailure` is called when a write is lost, or the database is taken away. */
-  static async open(name: string, onFailure: () => void): Promise<StoredUpdates> {
+  static async open(name: string, onFailure: () => void): Promise<UpdateDatabase> {
     const database = await openDB(name, (made) => createStores(made, [[UPDATES, { autoIncrement: true }]]))
     for (const event of ['close', 'abort', 'versionchange']) database.addEventListener(event, onFailure)
-    return new StoredUpdates(database)
+    return new UpdateDatabase(database)
   }
 
   get count(): number {
