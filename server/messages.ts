@@ -32,6 +32,10 @@ export const { say, refuse } = messages({
   },
   'bad-upload': { en: 'The upload is not a whole multipart form.', zh: '上传的内容不完整。' },
   busy: { en: 'The store cannot be reached just now. Try again.', zh: '暂时无法访问存储，请重试。' },
+  'store-refused': {
+    en: 'The store cannot be reached, or its disk is full. Try again, or ask the host to read the log.',
+    zh: '无法访问存储，或其磁盘已满。请重试，或请主机管理员查看日志。',
+  },
   'server-fault': { en: 'The server failed. Its log says why.', zh: '服务器出错了，原因见服务器日志。' },
   'file-error': { en: 'The level file cannot be written: {cause}', zh: '无法写入关卡文件：{cause}' },
   'file-left-alone': {

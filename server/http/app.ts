@@ -8,6 +8,7 @@ import { refuse, say } from '../messages.ts'
 import { packagePath } from '../package-path.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import type { Settings } from '../settings.ts'
+import { StoreFailure } from '../storage/sql.ts'
 import { plainRoomPath } from './access.ts'
 import { exportRoutes } from './export-routes.ts'
 import { health } from './health.ts'
@@ -96,6 +97,7 @@ export function makeApp(rooms: Rooms, settings: Settings): Hono {
   app.onError((error, c) => {
     if (error instanceof UserError) return c.json({ error: error.detail }, STATUS[error.detail.code] ?? 400)
     if (!c.req.raw.signal.aborted) log.error({ err: error, route: c.req.routePath }, 'A request failed')
+    if (error instanceof StoreFailure) return c.json({ error: say('store-refused') }, 503)
     return c.json({ error: say('server-fault') }, 500)
   })
   return app

@@ -60,8 +60,7 @@ const isAboutTls = ({ code = '', message }: NodeJS.ErrnoException) =>
 
 /** Connections to one database, with or without TLS as its URL asks. */
 export class PostgresPools {
-  /** The one that worked last comes first. */
-  private pools: pg.Pool[]
+  private readonly pools: pg.Pool[]
 
   constructor(url: string) {
     this.pools = urlsToTry(url).map(poolFor)
@@ -69,14 +68,11 @@ export class PostgresPools {
 
   async connect(): Promise<pg.PoolClient> {
     const [first, second] = this.pools as [pg.Pool, pg.Pool?]
-    try {
-      return await first.connect()
-    } catch (error) {
-      if (!second || !isAboutTls(error as Error)) throw error
-      const client = await second.connect()
-      this.pools = [second, first]
-      return client
-    }
+    // The first way is not tried for every query, but again whenever all connections have gone.
+    if (second?.totalCount) return second.connect()
+    return first
+      .connect()
+      .catch((error: Error) => (second && isAboutTls(error) ? second.connect() : Promise.reject(error)))
   }
 
   async end(): Promise<void> {

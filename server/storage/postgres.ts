@@ -1,6 +1,7 @@
 import type pg from 'pg'
+import { causeOf } from '../messages.ts'
 import { PostgresPools } from './postgres-pools.ts'
-import type { Row, Sql, Statement } from './sql.ts'
+import { StoreFailure, type Row, type Sql, type Statement } from './sql.ts'
 
 /**
  * Settings go with each transaction, because PgBouncer refuses them at start-up and shares a session among clients.
@@ -17,7 +18,7 @@ async function rowsOf(client: pg.PoolClient, [text, ...values]: Statement): Prom
 export function openPostgres(url: string): Sql {
   const pools = new PostgresPools(url)
 
-  async function run(statements: Statement[]): Promise<Row[][]> {
+  async function transact(statements: Statement[]): Promise<Row[][]> {
     const client = await pools.connect()
     try {
       await client.query(BEGIN)
@@ -31,6 +32,9 @@ export function openPostgres(url: string): Sql {
       throw error
     }
   }
+
+  const run = (statements: Statement[]) =>
+    transact(statements).catch((error: unknown) => Promise.reject(new StoreFailure(causeOf(error))))
 
   return {
     shared: true,

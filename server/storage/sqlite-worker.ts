@@ -10,7 +10,7 @@ export interface SqliteSettings {
   serving: boolean
 }
 export type SqliteRequest = Statement[] | 'check' | 'close'
-export type SqliteAnswer = { rows: Row[][] } | { refusal: Message }
+export type SqliteAnswer = { rows: Row[][] } | { refusal: Message } | { failure: string }
 
 const { folder, serving } = Piscina.workerData as SqliteSettings
 const file = storeFile(folder)
@@ -70,14 +70,12 @@ function close(): void {
 /** In a thread of its own, so that waiting for the disk never holds up relaying. */
 export default function answer(request: SqliteRequest): SqliteAnswer {
   // The driver ends the whole process if it is used once it is closed.
-  if (closed) throw new Error('The store is closed.')
+  if (closed) return { failure: 'The store is closed.' }
   try {
     if (request === 'close') close()
     if (request === 'check') enforceInPlace()
     return { rows: Array.isArray(request) ? transact(request) : [] }
   } catch (error) {
-    if (error instanceof UserError) return { refusal: error.detail }
-    // The driver's own errors lose their message between threads.
-    throw new Error((error as Error).message)
+    return error instanceof UserError ? { refusal: error.detail } : { failure: (error as Error).message }
   }
 }

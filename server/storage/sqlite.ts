@@ -5,7 +5,7 @@ import { UserError } from '../../shared/messages/message.ts'
 import { makeFolder } from '../files/folder.ts'
 import { workers } from '../jobs/workers.ts'
 import { causeOf, refuse } from '../messages.ts'
-import type { Row, Sql } from './sql.ts'
+import { StoreFailure, type Row, type Sql } from './sql.ts'
 import { storeFile } from './sqlite-file.ts'
 import type { SqliteAnswer, SqliteRequest, SqliteSettings } from './sqlite-worker.ts'
 
@@ -32,6 +32,7 @@ export function openSqlite(folder: string, { serving }: { serving: boolean }): S
   async function ask(request: SqliteRequest): Promise<Row[][]> {
     const answer = (await thread.run(request)) as SqliteAnswer
     if ('refusal' in answer) throw new UserError(answer.refusal)
+    if ('failure' in answer) throw new StoreFailure(answer.failure)
     return answer.rows
   }
   return {

@@ -63,10 +63,17 @@ test.skipIf(!hasPostgres || !has('haproxy'))(
     await expect.poll(() => log).toMatch(/servers\/one is UP/)
     two.child.kill('SIGSTOP')
     await resumes()
+    await expect.poll(() => log).toMatch(/servers\/two is DOWN/)
     two.child.kill('SIGCONT')
     await resumes()
-    database.restart()
+    await expect.poll(() => log).toMatch(/servers\/two is UP/)
+    // The outage lasts for ten strokes each, which is more checks than it takes the proxy to drop a server.
+    const [logged, strokes] = [log.length, painters[0].painted]
+    database.stop()
+    await expect.poll(() => painters[0].painted).toBeGreaterThan(strokes + 10)
+    database.start()
     await resumes()
+    expect(log.slice(logged)).not.toContain('is DOWN')
 
     // Everyone leaves for good and both servers die, so only the database can bring the edits back.
     clearInterval(timer)

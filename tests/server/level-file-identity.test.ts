@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test } from 'vitest'
 import { hasPostgres, postgres } from '../setup/postgres.ts'
 import { folder, has, serve, tileroom } from '../setup/server.ts'
 
@@ -158,5 +158,25 @@ test.skipIf(!hasPostgres)(
     painter.paint('board', [{ x: 2, y: 2, value: 4 }])
     await painter.saved()
     expect([...states]).toEqual(['online'])
+  },
+)
+
+test.skipIf(process.platform === 'win32')(
+  'the level file follows painting that never pauses, after the clock is set back',
+  async () => {
+    const setBack = `const { now } = Date; process.on('SIGUSR2', () => { Date.now = () => now() - 3600000; console.log('set back') })`
+    const preload = `NODE_OPTIONS=--import=data:text/javascript,${encodeURIComponent(setBack)}`
+    const server = await serve({ under: ['env', preload] })
+    const bot = await (await server.create({ template: 'topdown', name: 'Town' })).join()
+    const painting = setInterval(
+      () => bot.paint('ground', [{ x: 1, y: 0, value: 50 + (bot.cell('ground', 1, 0) % 2 ? 0 : 1) }]),
+      20,
+    )
+    onTestFinished(() => clearInterval(painting))
+    await expect.poll(() => cellIn(server, 'Town.json', 1)).toBeGreaterThanOrEqual(50)
+    server.child.kill('SIGUSR2')
+    await expect.poll(server.log).toContain('set back')
+    bot.paint('ground', [{ x: 0, y: 0, value: 50 }])
+    await expect.poll(() => cellIn(server, 'Town.json', 0)).toBe(50)
   },
 )

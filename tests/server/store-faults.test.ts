@@ -98,6 +98,8 @@ test.skipIf(!has('prlimit')).each(['SIGTERM', 'SIGKILL'] as const)(
     expect((await (await room.get('/export')).json()).map[2][2]).toBe(4)
     for (const path of ['/level', '/versions', '/thumbnail'])
       expect((await room.get(path)).status, path).toBe(200)
+    const refused = await full.post('/rooms', undefined, { template: 'tank' })
+    expect([refused.status, (await refused.json()).error.code]).toEqual([503, 'store-refused'])
     free(full.child)
     await painter.saved()
     painter.leave()
