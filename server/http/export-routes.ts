@@ -11,7 +11,7 @@ import { jobFor } from './traffic.ts'
 
 /** Under `/api/rooms/:id`: the map as files and pictures. */
 export function exportRoutes(rooms: Rooms): Hono {
-  const { store, jobs } = rooms.services
+  const { jobs } = rooms.services
   const enter = entering(rooms)
   const app = new Hono()
 
@@ -35,7 +35,7 @@ export function exportRoutes(rooms: Rooms): Hono {
     if (!file.large || !file.hash) await file.refresh()
     const tagOf = (hash: string) => sha256(JSON.stringify([hash, format, options])).slice(0, 32)
     if (file.hash && isFresh(c, tagOf(file.hash))) return c.body(null, 304)
-    const valid = await store.valid(id)
+    const valid = await file.lastValid()
     if (!valid) return c.json({ error: refuse('never-valid').detail, problems: file.problems }, 404)
     isFresh(c, tagOf(valid.hash))
     c.var.traffic.hold(valid.data.length)
