@@ -1,7 +1,6 @@
 import * as z from 'zod/mini'
-import { shapeOf } from '../drawing/object-shape.ts'
+import { cellOfObject } from '../drawing/object-cells.ts'
 import { check } from '../formats/text.ts'
-import { geometryOf } from '../geometry/orientations.ts'
 import type { CellGrid } from '../level/cells.ts'
 import { allObjects, extentOf, mapLayers } from '../level/extent.ts'
 import { randomId } from '../level/id.ts'
@@ -17,8 +16,7 @@ import { say, type Declaration } from './script.ts'
 export function viewOf(level: Level): string {
   const { name, orientation, tileWidth, tileHeight } = level
   const plainObject = ({ source: _source, ...object }: LevelObject) => {
-    const { box } = shapeOf(level, object)
-    const cell = geometryOf(level).cellAt(box.x + box.width / 2, box.y + box.height / 2)
+    const cell = cellOfObject(level, object)
     return { ...object, cell, properties: plainProperties(object.properties) }
   }
   const layers = allLayers(level).map((layer) => ({
