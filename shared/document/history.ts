@@ -113,9 +113,11 @@ export class History {
   write(edit: (records: Records) => LeafEdit[]): void {
     this.record(({ leaves }) => {
       for (const leaf of edit(this.outline.records)) {
-        const key = keyOf(leaf)
-        const earlier = leaves.get(key)
-        leaves.set(key, earlier && earlier.after === leaf.before ? { ...earlier, after: leaf.after } : leaf)
+        const earlier = leaves.get(leaf.key)
+        leaves.set(
+          leaf.key,
+          earlier && earlier.after === leaf.before ? { ...earlier, after: leaf.after } : leaf,
+        )
         if (leaf.entry === 'reused') this.markers!.push(leaf)
       }
     })
@@ -144,8 +146,8 @@ export class History {
   }
 
   private withDigests(step: Step): Step {
-    for (const marker of markersOf(step))
-      if (this.removals.isThere(marker)) step.digests.set(keyOf(marker), this.removals.digest(marker))
+    for (const [key, leaf] of step.leaves)
+      if (leaf.entry && this.removals.isThere(leaf)) step.digests.set(key, this.removals.digest(leaf))
     return step
   }
 
@@ -167,10 +169,8 @@ export class History {
     return this.transact(() => {
       const layers = Array.from(step.cells.keys(), (id) => nameOf({ kind: 'layer', id }))
       // Taking back one's own work in something that is removed is no late work on it.
-      const settled = this.removals.settledAround([
-        ...layers,
-        ...Array.from(step.leaves.values(), ({ name }) => name),
-      ])
+      const names = [...layers, ...Array.from(step.leaves.values(), ({ name }) => name)]
+      const settled = this.removals.settledAround(names, (marker) => step.leaves.has(keyOf(marker)))
       const reversal = new Reversal(step, this.outline, this.removals)
       const traces = new Map([...step.cells].filter(([layer]) => !reversal.madeLayer(layer)))
       const cells = this.cells.reverse(traces, step.id)

@@ -31,16 +31,16 @@ export const keyOf = ({ name, path }: LeafAddress): string => `${name} ${JSON.st
 const storedKey = (leaf: LeafAddress): string =>
   keyOf(leaf) + (formatNeeded(kindNamed(leaf.name), leaf.path) === 2 ? SECOND_FORMAT : '')
 
-const pathIn = (key: string): Path | undefined =>
-  readPath(key.slice(key.indexOf(' ') + 1, key.lastIndexOf(']') + 1))
-
-type Index = Map<string, Set<string>>
+type Index = Map<string, Map<string, Path>>
 
 export class LeafMap {
   private readonly map: Y.Map<unknown>
   /** By part, the keys that have held a leaf, and those that have held a removal. */
   private readonly leafKeys: Index = new Map()
   private readonly removalKeys: Index = new Map()
+  private readonly undoneKeys = new Set<string>()
+  /** Many parts have leaves at the same few paths. */
+  private readonly paths = new Map<string, Path | undefined>()
 
   constructor(
     private readonly doc: Y.Doc,
@@ -64,13 +64,13 @@ export class LeafMap {
 
   /** A part's leaves, or what they would be with some of them as they were `before`. */
   of(name: string, earlier: readonly (LeafAddress & { before: string | undefined })[] = []): StoredLeaf[] {
-    const replaced = new Map(earlier.map((leaf) => [storedKey(leaf), leaf.before]))
+    let keys = this.leafKeys.get(name)
+    const replaced = earlier.length ? new Map(earlier.map((leaf) => [storedKey(leaf), leaf])) : undefined
+    for (const [key, { path }] of replaced ?? []) if (!keys?.has(key)) keys = new Map(keys).set(key, path)
     const leaves: StoredLeaf[] = []
-    const keys = this.leafKeys.get(name) ?? []
-    for (const key of replaced.size ? new Set([...keys, ...replaced.keys()]) : keys) {
-      const json = replaced.has(key) ? replaced.get(key) : this.shown(key)
-      const path = json !== undefined && pathIn(key)
-      if (path) leaves.push({ path, json, format: key.endsWith(SECOND_FORMAT) ? 2 : 1 })
+    for (const [key, path] of keys ?? []) {
+      const json = replaced?.has(key) ? replaced.get(key)!.before : this.shown(key)
+      if (json !== undefined) leaves.push({ path, json, format: key.endsWith(SECOND_FORMAT) ? 2 : 1 })
     }
     return leaves
   }
@@ -82,7 +82,7 @@ export class LeafMap {
   set(leaf: LeafAddress, json: string | undefined): void {
     const key = storedKey(leaf)
     if (key.endsWith(SECOND_FORMAT)) stampFormat(this.doc, 2)
-    this.put(key + UNDONE, undefined)
+    if (this.undoneKeys.has(key)) this.put(key + UNDONE, undefined)
     this.put(key, json)
   }
 
@@ -101,10 +101,12 @@ export class LeafMap {
   }
 
   removalsOf(name: string): Leaf[] {
-    return [...(this.removalKeys.get(name) ?? [])].sort().flatMap((key) => {
-      const [json, path] = [this.text(key), pathIn(key)]
-      return json !== undefined && path ? [{ path, json }] : []
-    })
+    const removals: Leaf[] = []
+    for (const [key, path] of this.removalKeys.get(name) ?? []) {
+      const json = this.text(key)
+      if (json !== undefined) removals.push({ path, json })
+    }
+    return removals
   }
 
   setRemoval(marker: LeafAddress, json: string | undefined): void {
@@ -114,7 +116,7 @@ export class LeafMap {
 
   private shown(key: string): string | undefined {
     const stored = this.text(key)
-    const undone = stored !== undefined && readJson(this.text(key + UNDONE))
+    const undone = stored !== undefined && this.undoneKeys.has(key) && readJson(this.text(key + UNDONE))
     return Array.isArray(undone) && undone[0] === stored && typeof undone[1] === 'string' ? undone[1] : stored
   }
 
@@ -134,10 +136,16 @@ export class LeafMap {
     const space = key.indexOf(' ')
     if (space < 0) return this.onChange(key, 'created')
     const name = key.slice(0, space)
+    if (key.endsWith(UNDONE)) this.undoneKeys.add(key.slice(0, -UNDONE.length))
     const isRemoval = key.endsWith(REMOVAL)
     const isLeaf = key.endsWith(']') || key.endsWith(`]${SECOND_FORMAT}`)
-    if (isRemoval || isLeaf)
-      setIfUndefined(isRemoval ? this.removalKeys : this.leafKeys, name, () => new Set<string>()).add(key)
+    const text = key.slice(space + 1, key.lastIndexOf(']') + 1)
+    const path = (isRemoval || isLeaf) && setIfUndefined(this.paths, text, () => readPath(text))
+    if (path)
+      setIfUndefined(isRemoval ? this.removalKeys : this.leafKeys, name, () => new Map<string, Path>()).set(
+        key,
+        path,
+      )
     this.onChange(name, isRemoval ? 'removal' : 'leaf')
   }
 }

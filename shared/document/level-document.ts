@@ -112,7 +112,9 @@ export class LevelDocument {
   edit<Seen extends FieldsOf<Kind>>(seen: Seen, fields: Partial<Seen>): void {
     const kind = kindOf(seen)
     const part = this.outline.records.get(kind, idOf(seen))
-    if (part) this.put({ ...part, fields: rebased(kind, part.fields, seen, { ...seen, ...fields }) })
+    if (!part) return
+    const edited = { ...seen, ...fields }
+    this.put({ ...part, fields: rebased(kind, part.fields, seen, edited) })
   }
 
   /** Follows the removed things that someone was still working on. */

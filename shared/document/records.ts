@@ -1,13 +1,14 @@
 import type * as Y from 'yjs'
+import type * as z from 'zod/mini'
 import { readJson } from '../json.ts'
 import { EditedPart } from '../records/edited-part.ts'
 import { kinds, type Kind } from '../records/kinds.ts'
 import { storedPath, type LeafChange } from '../records/leaves.ts'
-import { flatFields, kindNamed, nameOf, parsePart, partJson, type Part } from '../records/part.ts'
+import { flatFields, kindNamed, nameOf, parseField, parsePart, partJson, type Part } from '../records/part.ts'
 import { DELETED, isPartMarker } from '../records/markers.ts'
 import { ORDER } from '../records/tree.ts'
 import { Signal } from '../signal.ts'
-import { LeafMap, type LeafAddress } from './leaf-map.ts'
+import { keyOf, LeafMap, type LeafAddress } from './leaf-map.ts'
 import { refuse } from './messages.ts'
 
 export type { FieldsOf, Kind } from '../records/kinds.ts'
@@ -20,10 +21,16 @@ export interface PartChange {
 
 /** A leaf that an edit has changed. Undefined stands for no leaf. */
 export interface LeafEdit extends LeafAddress, Pick<LeafChange, 'entry'> {
+  key: string
   before: string | undefined
   after: string | undefined
   /** It only says in which order a list's entries come. */
   isOrder?: boolean
+}
+
+function checked<Value>(parsed: z.core.util.SafeParseResult<Value>, at: readonly string[] = []): Value {
+  if (parsed.success) return parsed.data
+  throw refuse('bad-field', { field: [...at, ...(parsed.error.issues[0]?.path ?? [])].join('.') })
 }
 
 /** The document's parts: each as it was created, with the leaves that have changed since. */
@@ -70,32 +77,27 @@ export class Records {
     if (known && !known.stale) return known.part
     const created = known?.part.created ?? parsePart(name, readJson(this.leaves.created(name)))
     if (!created) return undefined
-    const part = new EditedPart(created, this.leaves.of(name))
+    const part = new EditedPart(created, this.leaves.of(name), known?.part)
     this.known.set(name, { part, stale: false })
     return part
   }
 
   /** The part as it would be with these edits taken back. */
   without(name: string, edits: readonly LeafEdit[]): Part | undefined {
-    const created = this.read(name)?.created
-    return created && new EditedPart(created, this.leaves.of(name, edits)).now
+    const part = this.read(name)
+    return part && new EditedPart(part.created, this.leaves.of(name, edits), part).now
   }
 
   /** Makes a part so, writing only the leaves that differ. It refuses fields that the schema does not allow. */
   put(part: Part): LeafEdit[] {
-    const name = nameOf(part)
-    const checked = kinds[part.kind].schema.safeParse(part.fields)
-    if (!checked.success) throw refuse('bad-field', { field: checked.error.issues[0]?.path.join('.') ?? '' })
-    const sound = { ...part, fields: checked.data }
-    const edited = this.read(name)
-    if (!edited) {
-      this.leaves.create(name, partJson(sound))
-      return [{ name, path: DELETED, before: 'true', after: undefined, entry: 'fresh' }]
+    const edited = this.read(nameOf(part))
+    if (!edited) return [this.create(part)]
+    const [given, present] = [flatFields(part), flatFields(edited.now)]
+    const changes: LeafChange[] = []
+    for (const field in { ...present, ...given }) {
+      const parsed = given[field] === present[field] ? undefined : parseField(part, field, given[field])
+      if (parsed) for (const change of edited.changesTo(field, checked(parsed, [field]))) changes.push(change)
     }
-    const [given, present, wanted] = [flatFields(part), flatFields(edited.now), flatFields(sound)]
-    const changes = Object.keys({ ...present, ...given })
-      .filter((field) => given[field] !== present[field])
-      .flatMap((field) => [...edited.changesTo(field, wanted[field])])
     return changes.map((change) => this.write(part, change))
   }
 
@@ -105,7 +107,9 @@ export class Records {
     const before = this.leaves.get(leaf)
     this.leaves.set(leaf, json)
     return {
-      ...leaf,
+      name: leaf.name,
+      path: leaf.path,
+      key: keyOf(leaf),
       before,
       after: json,
       isOrder: path.at(-1) === ORDER,
@@ -119,6 +123,14 @@ export class Records {
     let part = this.read(name)?.now
     for (; part && !parts.includes(part); part = this.get('layer', part.place.parent)) parts.push(part)
     return parts
+  }
+
+  private create(part: Part): LeafEdit {
+    const name = nameOf(part)
+    const fields = checked<Part['fields']>(kinds[part.kind].schema.safeParse(part.fields))
+    this.leaves.create(name, partJson({ ...part, fields }))
+    const marker = { name, path: DELETED }
+    return { ...marker, key: keyOf(marker), before: 'true', after: undefined, entry: 'fresh' }
   }
 
   private touch(name: string, created: boolean): void {

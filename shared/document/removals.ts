@@ -6,7 +6,6 @@ import { tilesInUse } from '../level/tile-use.ts'
 import { checksum } from '../records/checksum.ts'
 import { DELETED, isPartMarker, isThere, workOn } from '../records/markers.ts'
 import { nameOf, type Part } from '../records/part.ts'
-import { signature } from '../records/tree.ts'
 import type { LeafAddress } from './leaf-map.ts'
 import type { Outline } from './outline.ts'
 
@@ -37,7 +36,7 @@ export class Removals {
   digest({ name, path }: LeafAddress): number {
     const part = this.outline.records.read(name)
     if (!part) return 0
-    const own = checksum(signature(workOn(part, path)))
+    const own = checksum(workOn(part, path))
     return isPartMarker(path) && part.now.kind === 'layer'
       ? (own + this.digestOfContent(part.now)) >>> 0
       : own
@@ -57,9 +56,9 @@ export class Removals {
   }
 
   /** The removals in a part, its own included. */
-  of(name: string): Removal[] {
+  of(name: string, except?: (marker: LeafAddress) => boolean): Removal[] {
     return this.outline.records.leaves.removalsOf(name).flatMap(({ path, json }) => {
-      const noted = removalSchema.safeParse(readJson(json)).data
+      const noted = !except?.({ name, path }) && removalSchema.safeParse(readJson(json)).data
       return noted && !this.isThere({ name, path }) ? [{ name, path, ...noted }] : []
     })
   }
@@ -71,16 +70,22 @@ export class Removals {
 
   /** The parts with these names, and the layers that they are in. */
   around(names: Iterable<string>): Set<string> {
-    const all = new Set<string>()
-    for (const name of new Set(names))
-      for (const part of this.outline.records.withHolders(name)) all.add(nameOf(part))
+    const { records } = this.outline
+    const [all, parents] = [new Set<string>(), new Set<string>()]
+    for (const name of names) {
+      const part = all.has(name) ? undefined : records.read(name)?.now
+      if (part) parents.add(part.place.parent)
+      all.add(name)
+    }
+    for (const id of parents)
+      for (const layer of records.withHolders(nameOf({ kind: 'layer', id }))) all.add(nameOf(layer))
     return all
   }
 
   /** The removals round these parts that have had no late work. */
-  settledAround(names: Iterable<string>): Removal[] {
+  settledAround(names: Iterable<string>, except: (marker: LeafAddress) => boolean): Removal[] {
     return [...this.around(names)]
-      .flatMap((name) => this.of(name))
+      .flatMap((name) => this.of(name, except))
       .filter((removal) => !this.hasLateWork(removal))
   }
 

@@ -51,7 +51,7 @@ export class Reversal {
     this.fresh = new Set(edits.filter(({ entry }) => entry === 'fresh').map(thingOf))
     const outermost = edits.filter((edit) => !this.isInside(this.fresh, edit) && !this.isInFreshLayer(edit))
     for (const edit of outermost) {
-      const digest = edit.entry && digests.get(keyOf(edit))
+      const digest = edit.entry && digests.get(edit.key)
       if (digest !== undefined && removals.isThere(edit) && removals.digest(edit) !== digest)
         this.keep(edit, 'built-on')
     }
@@ -87,7 +87,7 @@ export class Reversal {
   private revert(edits: readonly LeafEdit[]): void {
     for (const edit of edits) {
       this.records.leaves.revert(edit, edit.before)
-      this.opposite.leaves.set(keyOf(edit), { ...edit, before: edit.after, after: edit.before })
+      this.opposite.leaves.set(edit.key, { ...edit, before: edit.after, after: edit.before })
     }
   }
 

@@ -1,10 +1,30 @@
+import { readJson } from '../json.ts'
 import { randomId } from '../level/id.ts'
 import { inReadingOrder, type StoredLeaf } from './first-format.ts'
 import { kinds } from './kinds.ts'
 import { layOver, leafChanges, REMOVED, type LeafChange } from './leaves.ts'
-import { flatFields, nameOf, parsePart, type Part } from './part.ts'
+import { fieldOf, flatFields, nameOf, parseField, parsePart, withFields, type Part } from './part.ts'
 import { whole, type Shape } from './shape.ts'
-import type { Fields, Tree } from './tree.ts'
+import type { Tree } from './tree.ts'
+
+/** One field that has leaves stored over it. */
+interface EditedField {
+  leaves: StoredLeaf[]
+  tree: Tree | undefined
+  /** Undefined if the leaves break the field's schema. */
+  sound: { value: unknown } | undefined
+}
+
+const sameLeaves = (a: readonly StoredLeaf[], b: readonly StoredLeaf[]): boolean =>
+  a.length === b.length && a.every(({ path, json }, i) => path === b[i]!.path && json === b[i]!.json)
+
+/** A layer that has become one of another type starts from that type's defaults. */
+function ofStoredType(created: Part, leaves: readonly StoredLeaf[]): Part {
+  const leaf = leaves.find(({ path }) => path[0] === 'type' && path.length === 1)
+  return (
+    (leaf && parsePart(nameOf(created), { ...flatFields(created), type: readJson(leaf.json) })) ?? created
+  )
+}
 
 /**
  * A part as it was created, with the leaves that have been stored over it since. Reading is total: a field whose
@@ -12,65 +32,69 @@ import type { Fields, Tree } from './tree.ts'
  */
 export class EditedPart {
   readonly now: Part
-  private unsound: readonly string[] = []
-  private trees: Map<string, Tree | undefined> | undefined
+  private readonly base: Part
+  private readonly edited: Map<string, EditedField> | undefined
 
+  /** What has not changed since an `earlier` reading is taken from it. */
   constructor(
     readonly created: Part,
-    private readonly leaves: readonly StoredLeaf[],
+    leaves: readonly StoredLeaf[],
+    earlier?: EditedPart,
   ) {
-    this.now = leaves.length ? this.read() : created
+    this.now = this.base = created
+    if (leaves.length === 0) return
+    this.edited = new Map()
+    this.base = ofStoredType(created, leaves)
+    const reusable = earlier?.base === this.base ? earlier.edited : undefined
+    const values = new Map<string, unknown>()
+    for (const leaf of leaves) {
+      const name = String(leaf.path[0])
+      if (this.edited.has(name)) continue
+      const own = leaves.filter(({ path }) => path[0] === name)
+      const known = reusable?.get(name)
+      const field = known && sameLeaves(known.leaves, own) ? known : this.read(name, own)
+      this.edited.set(name, field)
+      if (field.sound) values.set(name, field.sound.value)
+    }
+    this.now = withFields(this.base, values)
   }
 
   /** The fields that have a leaf stored, in order of name. */
   get editedFields(): string[] {
-    return [...new Set(this.leaves.map(({ path }) => String(path[0])))].sort()
+    return [...(this.edited?.keys() ?? [])].sort()
   }
 
   /** All that is stored for a field, with what is hidden, such as the content of a removed entry. */
-  stored(field: string): Tree | undefined {
-    if (this.trees?.has(field)) return this.trees.get(field)
-    const shape = this.shapeOf(field)
-    let tree = shape.split(flatFields(this.created)[field])
-    const own = this.leaves.filter(({ path }) => path[0] === field)
-    for (const { path, json } of inReadingOrder(own, tree)) tree = layOver(tree, shape, path.slice(1), json)
-    if (tree?.branches) (this.trees ??= new Map()).set(field, tree)
-    return tree
+  stored(name: string): Tree | undefined {
+    const field = this.edited?.get(name)
+    return field ? field.tree : this.shapeOf(name).split(fieldOf(this.base, name))
   }
 
   /** The leaves to store for a field to have this value. */
-  changesTo(field: string, value: unknown): Iterable<LeafChange> {
-    const shape = this.shapeOf(field)
-    const present = flatFields(this.now)[field]
+  changesTo(name: string, value: unknown): Iterable<LeafChange> {
+    const shape = this.shapeOf(name)
+    const present = fieldOf(this.now, name)
     if (shape === whole) {
       const json = JSON.stringify(value)
-      return json === JSON.stringify(present) ? [] : [{ path: [field], json: json ?? REMOVED }]
+      return json === JSON.stringify(present) ? [] : [{ path: [name], json: json ?? REMOVED }]
     }
-    const editing = { before: this.stored(field), salt: randomId }
-    const states = {
-      stored: editing.before,
-      shown: shape.split(present, editing),
-      wanted: shape.split(value, editing),
-    }
-    return leafChanges(states, [field], this.unsound.includes(field))
+    const field = this.edited?.get(name)
+    const stored = this.stored(name)
+    const editing = { before: stored, salt: randomId }
+    const shown = field ? shape.split(present, editing) : stored
+    return leafChanges({ stored, shown, wanted: shape.split(value, editing) }, [name], field && !field.sound)
   }
 
-  private shapeOf(field: string): Shape {
-    return kinds[this.created.kind].shape.branch(field)
+  private shapeOf(name: string): Shape {
+    return kinds[this.created.kind].shape.branch(name)
   }
 
-  private read(): Part {
-    const original = flatFields(this.created)
-    const edited = this.editedFields.map(
-      (field) => [field, this.shapeOf(field).join(this.stored(field))] as const,
-    )
-    const partWith = (values: typeof edited) =>
-      parsePart(nameOf(this.created), { ...original, ...(Object.fromEntries(values) as Fields) })
-    const part = partWith(edited)
-    if (part) return part
-    const sound = edited.filter((value) => partWith([value]))
-    const soundPart = partWith(sound)
-    this.unsound = edited.filter((value) => !soundPart || !sound.includes(value)).map(([field]) => field)
-    return soundPart ?? this.created
+  private read(name: string, leaves: StoredLeaf[]): EditedField {
+    const shape = this.shapeOf(name)
+    let tree = shape.split(fieldOf(this.base, name))
+    for (const { path, json } of inReadingOrder(leaves, tree))
+      tree = layOver(tree, shape, path.slice(1), json)
+    const parsed = parseField(this.base, name, shape.join(tree))
+    return { leaves, tree, sound: parsed?.success ? { value: parsed.data } : undefined }
   }
 }

@@ -22,7 +22,11 @@ function tileAround(path: Path): Path | undefined {
  * One field's leaves in the order to lay them over it as it was `created`. Format 1 showed a tile only while it had
  * its `id`, so what it left behind in a tile without one stays unseen.
  */
-export function inReadingOrder(leaves: readonly StoredLeaf[], created: Tree | undefined): StoredLeaf[] {
+export function inReadingOrder(
+  leaves: readonly StoredLeaf[],
+  created: Tree | undefined,
+): readonly StoredLeaf[] {
+  if (leaves.length === 1 && leaves[0]!.path.length === 1) return leaves
   const ids = new Map<string, boolean>()
   for (const { format, path, json } of leaves)
     if (format === 1 && path.at(-1) === 'id') ids.set(JSON.stringify(path.slice(0, -1)), json !== REMOVED)

@@ -1,10 +1,10 @@
 import type { Text } from '../messages/message.ts'
 import type { EditedPart } from './edited-part.ts'
 import { kinds } from './kinds.ts'
-import { flatFields } from './part.ts'
+import { fieldOf, type Part } from './part.ts'
 import { MARKED, MARKER } from './sequence.ts'
 import { shapeAt } from './shape.ts'
-import { branchAt, isFields, leavesOf, treeOf, type Path, type Tree } from './tree.ts'
+import { branchAt, isFields, leavesOf, signature, treeOf, type Path, type Tree } from './tree.ts'
 
 /*
  * A marker is the one leaf that says whether something is there: a part, or an entry of one of its lists.
@@ -44,19 +44,19 @@ function leavesNaming(part: EditedPart, marker: Path): string[] {
 
 /** Only what differs from its creation, so that a later release's new defaults change nothing here. */
 function editsOf({ created, now, editedFields }: EditedPart): unknown[] {
-  if (now === created) return []
-  const [first, last] = [created, now].map(
-    (part) => ({ ...flatFields(part), place: part.place.parent }) as Record<string, unknown>,
-  )
+  const valueIn = (part: Part, field: string) =>
+    field === 'place' ? part.place.parent : fieldOf(part, field)
   return editedFields
     .filter((field) => field !== 'number' && field !== DELETED[0])
-    .filter((field) => JSON.stringify(first![field]) !== JSON.stringify(last![field]))
-    .map((field) => [field, last![field]])
+    .filter((field) => JSON.stringify(valueIn(created, field)) !== JSON.stringify(valueIn(now, field)))
+    .map((field) => [field, valueIn(now, field)])
 }
 
 /** The work that people have put into a thing, whether it is there or not. What a layer holds is not included. */
-export const workOn = (part: EditedPart, marker: Path): unknown =>
-  isPartMarker(marker) ? editsOf(part) : [entryValue(part, marker), leavesNaming(part, marker)]
+export const workOn = (part: EditedPart, marker: Path): string =>
+  isPartMarker(marker)
+    ? JSON.stringify(editsOf(part))
+    : signature([entryValue(part, marker), leavesNaming(part, marker)])
 
 const PROPERTY: Text = { en: 'property', zh: '属性' }
 

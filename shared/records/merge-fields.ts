@@ -90,6 +90,10 @@ function merged<K extends Kind>(kind: K, ours: FieldsOf<K>, fork: FieldFork<K>, 
   const fields = { ...own }
   for (const name of Object.keys({ ...seen, ...theirs })) {
     if (seen[name] === theirs[name]) continue
+    if (rules.overrides && own[name] === seen[name]) {
+      fields[name] = theirs[name]
+      continue
+    }
     const shape = kinds[kind].shape.branch(name)
     const after = (before: Tree | undefined, record: Fields) =>
       shape.split(record[name], { before, salt: rules.salt })

@@ -58,3 +58,43 @@ export function parsePart(name: string, flat: unknown): Part | undefined {
   // What an edit finds unchanged it does not write, so a change made in place must fail and not be lost.
   return { kind, id, fields: deepFreeze(fields), ...state }
 }
+
+/** One of its `flatFields`. */
+export const fieldOf = (part: Part, name: string): unknown =>
+  name === 'place' || name === 'deleted' ? part[name] : (part.fields as Fields)[name]
+
+type FieldSchemas = Record<string, z.ZodMiniType>
+
+/** In the order that they are written. A layer's depend on its type. */
+function fieldSchemas({ kind, fields }: Part): FieldSchemas {
+  const { schema } = kinds[kind]
+  if ('shape' in schema) return schema.shape
+  return (
+    schema.def.options.find(({ shape }) => shape.type.def.values[0] === (fields as Fields).type)?.shape ?? {}
+  )
+}
+
+const namesThePart = (name: string): boolean => name === 'id' || name === 'slot'
+
+/** Checks a new value for one of its `flatFields`. Undefined if it has no such field that can change. */
+export function parseField(part: Part, name: string, value: unknown) {
+  const schemas: FieldSchemas = Object.hasOwn(stateSchema.shape, name)
+    ? stateSchema.shape
+    : fieldSchemas(part)
+  return Object.hasOwn(schemas, name) && !namesThePart(name) ? schemas[name]!.safeParse(value) : undefined
+}
+
+/** With other values, from `parseField`, for some of its `flatFields`. */
+export function withFields(part: Part, values: ReadonlyMap<string, unknown>): Part {
+  const valueOf = (name: string) => (values.has(name) ? frozen(values.get(name)) : fieldOf(part, name))
+  const fields: Fields = {}
+  for (const name in fieldSchemas(part)) {
+    const value = valueOf(name)
+    if (value !== undefined) fields[name] = value
+  }
+  const state = { place: valueOf('place'), deleted: valueOf('deleted') }
+  return { kind: part.kind, id: part.id, fields: Object.freeze(fields), ...state } as Part
+}
+
+const frozen = (value: unknown) =>
+  typeof value === 'object' && !Object.isFrozen(value) ? deepFreeze(value) : value

@@ -1,4 +1,4 @@
-import { generateNKeysBetween } from 'fractional-indexing'
+import { generateKeyBetween } from 'fractional-indexing'
 import { matchItems } from './match.ts'
 import { isOrder, ordersBetween } from './order.ts'
 import { within, type Editing, type Shape } from './shape.ts'
@@ -8,8 +8,13 @@ import { branch, signature, treeOf, type Tree } from './tree.ts'
 export const MARKER = ''
 export const MARKED = '1'
 
+const keysSoFar: string[] = []
+
 /** The keys of a sequence as its record was created. */
-export const firstKeys = (count: number): string[] => generateNKeysBetween(null, null, count)
+export function firstKeys(count: number): string[] {
+  while (keysSoFar.length < count) keysSoFar.push(generateKeyBetween(keysSoFar.at(-1) ?? null, null))
+  return keysSoFar.slice(0, count)
+}
 
 /** The keys of the entries that are there, in order. */
 export const presentKeys = (tree: Tree | undefined): string[] =>
@@ -24,6 +29,7 @@ export const presentKeys = (tree: Tree | undefined): string[] =>
 export function sequence(entry: Shape): Shape {
   function keysFor(items: unknown[], { before, salt }: Editing): string[] {
     const known = presentKeys(before)
+    if (known.length === items.length && known.length <= 1) return known
     const matches = matchItems(
       known.map((key) => signature(entry.join(branch(before, key)))),
       items.map(signature),
