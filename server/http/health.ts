@@ -34,7 +34,8 @@ export function health(
 
   return async (c) => {
     probing ??= probe().finally(() => (probing = undefined))
-    await Promise.race([probing, sleep(ANSWER_MILLISECONDS)])
+    // One failure of a shared store would not change the answer.
+    if (failing || !store.shared) await Promise.race([probing, sleep(ANSWER_MILLISECONDS)])
     const lasted = doubtSince !== undefined && performance.now() - doubtSince >= patience
     const ok = !lasted && (store.shared || !failing)
     return c.json({ ok, ...(failing && { store: 'failing' }) }, ok ? 200 : 503)
