@@ -1,16 +1,16 @@
 import { CLOSE, encodeText, MESSAGE, type Role, type RoomStatus } from '../../shared/connection/protocol.ts'
-import { mapContentRule } from '../../shared/document/content-rule.ts'
 import type { LevelDocument } from '../../shared/document/level-document.ts'
 import { onScriptsChange } from '../../shared/scripting/script.ts'
 import type { RoomRecord } from '../storage/store.ts'
 import { frame, type Frames } from './frames.ts'
 import { Journal, type Stored } from './journal.ts'
 import { LevelFile } from './level-file.ts'
+import { mapContentRule } from './map-content-rule.ts'
+import { MapUpkeep } from './map-upkeep.ts'
 import type { Peer } from './peer.ts'
 import { Relay } from './relay.ts'
 import type { Services } from './services.ts'
 import { Timeline } from './timeline.ts'
-import { MapUpkeep } from './map-upkeep.ts'
 
 /**
  * A map in memory. Its `Journal` and `Relay` store and share a Yjs document, and know nothing of maps. The room adds

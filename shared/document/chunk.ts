@@ -6,7 +6,7 @@ import { eachRun } from './runs.ts'
 import { compareWriters, NOBODY, type Writer } from './writer.ts'
 
 /** More than any honest body needs, compressed or not. */
-const LARGEST_BODY = 48 * 1024
+export const LARGEST_BODY = 48 * 1024
 const inflated = new Uint8Array(LARGEST_BODY)
 
 /** Writes the distinct items, then which of them each cell has, unless there is only one. */

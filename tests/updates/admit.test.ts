@@ -1,6 +1,7 @@
+import { deflateRawSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import * as Y from 'yjs'
-import { mapContentRule } from '../../shared/document/content-rule.ts'
+import { mapContentRule } from '../../server/rooms/map-content-rule.ts'
 import { encodeEntry } from '../../shared/document/entry.ts'
 import { formatOf } from '../../shared/document/format.ts'
 import { admitUpdate } from '../../shared/updates/admit.ts'
@@ -140,3 +141,19 @@ test.each([0, 1])(
     expect(openUpdates([first, later]).recovered).toBe(false)
   },
 )
+
+test('a chunk that inflates without end is refused, and so are countless chunks for one place', () => {
+  const withChunks = (count, inflated) => {
+    const [client] = replicas(1)
+    const entry = encodeEntry({
+      stamp: 1,
+      layer: 'ground',
+      sections: [{ key: 0, bytes: deflateRawSync(inflated) }],
+    })
+    client.doc.getArray('chunks').push(times(count, () => entry))
+    return () => admit(replicas(2)[1], stateOf(client))
+  }
+  expect(withChunks(2, Buffer.alloc(100))).not.toThrow()
+  expect(withChunks(1, Buffer.alloc(10_000_000))).toThrow('larger than')
+  expect(withChunks(600, Buffer.alloc(100))).toThrow('one place')
+})

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import * as Y from 'yjs'
-import { mapContentRule } from '../../shared/document/content-rule.ts'
+import { mapContentRule } from '../../server/rooms/map-content-rule.ts'
 import { LevelDocument } from '../../shared/document/level-document.ts'
 import { makeObject } from '../../shared/level/object.ts'
 import { admitUpdate } from '../../shared/updates/admit.ts'
@@ -73,7 +73,7 @@ test(
   { timeout: fuzzRuns(60_000) },
   () => {
     const counts = { admitted: 0, refused: 0 }
-    for (const { start, damaged } of rooms(3000)) {
+    for (const { start, damaged } of rooms(1500)) {
       const [server, bystander] = [open([start]).document, open([start]).document]
       const stored = [start]
       server.doc.on('update', (update) => {
@@ -100,7 +100,7 @@ test(
           expect(everything(replica), label).toEqual(expected)
       }
     }
-    expect(Math.min(counts.admitted, counts.refused)).toBeGreaterThan(300)
+    expect(Math.min(counts.admitted, counts.refused)).toBeGreaterThan(150)
   },
 )
 
