@@ -14,7 +14,8 @@ export const joinRoom = (link: string): Promise<Room> =>
   openRoom(link, { WebSocket: RoomSocket as unknown as typeof globalThis.WebSocket })
 
 export type { Room }
-export type { Change, LevelDocument } from '../shared/document/level-document.ts'
+export type { RoomDocument as LevelDocument } from '../shared/connection/room.ts'
+export type { Change } from '../shared/document/live-level.ts'
 export { chunkRect, readRect, type CellEdit } from '../shared/level/cells.ts'
 export { makeLayer, type Layer } from '../shared/level/layer.ts'
 export type { Level } from '../shared/level/level.ts'

@@ -1,6 +1,6 @@
 import { equalityDeep } from 'lib0/function'
 import type { Guard, LevelDocument } from '../../shared/document/level-document.ts'
-import type { Part } from '../../shared/document/records.ts'
+import type { LevelRecord } from '../../shared/records/record.ts'
 import { eachPainted } from '../../shared/level/cells.ts'
 import { allLayers, findLayer, type Layer } from '../../shared/level/layer.ts'
 import type { Level } from '../../shared/level/level.ts'
@@ -15,8 +15,10 @@ const { refuse } = messages({
   },
 })
 
-const isKind = <K extends Part['kind']>(part: Part | undefined, kind: K): part is Part<K> =>
-  part?.kind === kind
+const isKind = <K extends LevelRecord['kind']>(
+  part: LevelRecord | undefined,
+  kind: K,
+): part is LevelRecord<K> => part?.kind === kind
 
 /**
  * The layers that this person has locked. As the document's guard it sees each of their edits, however it is made,
@@ -53,7 +55,7 @@ export class Locks implements Guard {
     this.protect(({ id }) => id === layer)
   }
 
-  part(before: Part | undefined, after: Part): void {
+  record(before: LevelRecord | undefined, after: LevelRecord): void {
     if (this.chosen.size === 0 || equalityDeep(before, after)) return
     if (isKind(after, 'object')) this.protectParents(before, after)
     else if (isKind(after, 'layer')) this.checkLayer(before, after)
@@ -65,7 +67,7 @@ export class Locks implements Guard {
 
   private get locked(): ReadonlyMap<string, Layer> {
     if (this.chosen.size === 0) return new Map()
-    const { layers } = this.document.sketch
+    const { layers } = this.document.structure
     if (this.covered?.layers !== layers) {
       const roots = allLayers({ layers }).filter(({ id }) => this.chosen.has(id))
       this.covered = { layers, byId: new Map(allLayers({ layers: roots }).map((layer) => [layer.id, layer])) }
@@ -78,16 +80,16 @@ export class Locks implements Guard {
     if (layer) throw refuse('locked', { name: layer.name })
   }
 
-  private protectParents(before: Part | undefined, after: Part): void {
+  private protectParents(before: LevelRecord | undefined, after: LevelRecord): void {
     this.protect(({ id }) => id === before?.place.parent || id === after.place.parent)
   }
 
   /** A locked layer may go up or down the list, since that is also what moving its neighbours does. */
-  private checkLayer(before: Part | undefined, after: Part): void {
+  private checkLayer(before: LevelRecord | undefined, after: LevelRecord): void {
     const isOnlyMoved = before?.deleted === after.deleted && equalityDeep(before.fields, after.fields)
     if (before?.place.parent !== after.place.parent) this.protectParents(before, after)
     if (isOnlyMoved) return
-    const removed = after.deleted ? findLayer(this.document.sketch, after.id) : undefined
+    const removed = after.deleted ? findLayer(this.document.structure, after.id) : undefined
     this.protect(({ id }) => id === after.id || (!!removed && !!findLayer({ layers: [removed] }, id)))
   }
 
@@ -104,7 +106,7 @@ export class Locks implements Guard {
 
   private hasCell(layer: string, test: (x: number, y: number, cell: number) => boolean): boolean {
     let found = false
-    eachPainted(this.document.sketch, layer, (x, y, cell) => (found ||= test(x, y, cell)))
+    eachPainted(this.document.structure, layer, (x, y, cell) => (found ||= test(x, y, cell)))
     return found
   }
 }

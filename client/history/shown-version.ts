@@ -48,7 +48,7 @@ export async function restoreShown(editor: Editor, scope?: Scope): Promise<void>
     ? restorePart(now, version, scope, (id) => locks.holds(id))
     : restoreWhole(now, version)
   versions.keepBefore('restore')
-  if (!changes(editor, () => document.become(level))) {
+  if (!changes(editor, () => document.changeTo(level))) {
     editor.say(
       notes.length ? t('Nothing was restored.') : t('There is nothing to restore: this is the same now.'),
     )

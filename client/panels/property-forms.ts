@@ -1,5 +1,6 @@
 import { html } from 'lit'
 import { ImageUp } from 'lucide'
+import type { PlainFields } from '../../shared/document/level-document.ts'
 import { cellAt } from '../../shared/level/cells.ts'
 import { allLayers, cellLayers, findLayer, type Layer, type LayerFields } from '../../shared/level/layer.ts'
 import { tilesetAt, type MapFields } from '../../shared/level/level.ts'
@@ -31,7 +32,7 @@ const ANY = { step: 'any' } as const
 export function mapForm(editor: Editor) {
   const { level, document } = editor
   const { bounds, orientation } = level
-  const update = (fields: Partial<MapFields>) => document.updateMap(fields)
+  const update = (fields: PlainFields<MapFields>) => document.updateMap(fields)
   const size = { min: 1, max: limits.pictureSide }
   const grids = [
     ['orthogonal', t('Orthogonal')],
@@ -78,7 +79,7 @@ export function mapForm(editor: Editor) {
     ${annotationFields(editor, [level], (fields) => document.edit(editor.level, fields(editor.level)))}`
 }
 
-function kindFields(editor: Editor, layer: Layer, update: (fields: Partial<LayerFields>) => void) {
+function kindFields(editor: Editor, layer: Layer, update: (fields: PlainFields<LayerFields>) => void) {
   if (layer.type === 'object') {
     const orders = [
       ['topdown', t('By height')],
@@ -120,7 +121,7 @@ function kindFields(editor: Editor, layer: Layer, update: (fields: Partial<Layer
 
 export function layerForm(editor: Editor, layer: Layer) {
   const { document } = editor
-  const update = (fields: Partial<LayerFields>) => document.updateLayer(layer.id, fields)
+  const update = (fields: PlainFields<LayerFields>) => document.updateLayer(layer.id, fields)
   const current = () => findLayer(editor.level, layer.id) ?? layer
   const number = (label: string, key: 'offsetX' | 'offsetY' | 'parallaxX' | 'parallaxY') =>
     numberField(label, layer[key], (value) => update({ [key]: value }), ANY)

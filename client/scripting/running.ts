@@ -119,6 +119,6 @@ export async function runWithForm(editor: Editor, id: string): Promise<void> {
   const base = unpackLevel(level)
   const merged = merge(document.level, { base, seen: base, theirs: unpackLevel(result.level) })
   versions.keepBefore('script')
-  document.become(merged.level)
+  document.changeTo(merged.level)
   editor.say(t('Changes made: {count}.', { count: merged.changes }))
 }

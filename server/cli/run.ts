@@ -49,7 +49,7 @@ async function runInRoom(script: string, link: string, flags: Flags): Promise<vo
     if (!theirs) return
     if (room.connection.role === 'view') throw refuse('need-edit')
     room.connection.checkpoint('script')
-    room.document.become(merge(room.level, { base, seen: base, theirs }).level)
+    room.document.changeTo(merge(room.level, { base, seen: base, theirs }).level)
     await room.saved()
   } finally {
     room.leave()

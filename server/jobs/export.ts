@@ -21,7 +21,7 @@ export interface Source {
 }
 
 export const picturesUsed = (updates: Uint8Array[]): string[] =>
-  pictureHashes(openDocument(...updates).sketch)
+  pictureHashes(openDocument(...updates).structure)
 
 /** Turns the files of one download into bytes, and refuses as soon as they pass the limit together. */
 class DownloadSize {

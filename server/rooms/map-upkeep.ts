@@ -1,4 +1,4 @@
-import type { LevelDocument } from '../../shared/document/level-document.ts'
+import type { MaintainedLevel } from './maintained-level.ts'
 import { Signal } from '../../shared/signal.ts'
 import type { Journal } from './journal.ts'
 import { nextTurn } from './turn.ts'
@@ -20,7 +20,7 @@ export class MapUpkeep {
   private readonly foldTimer = setTimeout(() => this.fold(), FOLD.quietMilliseconds)
 
   constructor(
-    private readonly document: LevelDocument,
+    private readonly document: MaintainedLevel,
     private readonly journal: Journal,
   ) {
     this.number()

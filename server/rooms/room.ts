@@ -1,11 +1,10 @@
 import { CLOSE, encodeText, MESSAGE, type Role, type RoomStatus } from '../../shared/connection/protocol.ts'
-import type { LevelDocument } from '../../shared/document/level-document.ts'
+import type { MaintainedLevel } from './maintained-level.ts'
 import { onScriptsChange } from '../../shared/scripting/script.ts'
 import type { RoomRecord } from '../storage/store.ts'
 import { frame, type Frames } from './frames.ts'
 import { Journal, type Stored } from './journal.ts'
 import { LevelFile } from './level-file.ts'
-import { mapContentRule } from './map-content-rule.ts'
 import { MapUpkeep } from './map-upkeep.ts'
 import type { Peer } from './peer.ts'
 import { Relay } from './relay.ts'
@@ -32,20 +31,20 @@ export class Room {
   constructor(
     private readonly services: Services,
     stored: Stored,
-    readonly document: LevelDocument,
+    readonly document: MaintainedLevel,
     private readonly onClosed: () => void,
   ) {
     const { record } = stored
     const state = () => this.state()
     this.record = record
     this.journal = new Journal(services, stored)
-    this.relay = new Relay(this.journal, mapContentRule(document.grid), services.metrics)
+    this.relay = new Relay(this.journal, document.contentRule, services.metrics)
     this.upkeep = new MapUpkeep(document, this.journal)
     this.timeline = new Timeline(services, record.id, state)
     this.file = new LevelFile(services, {
       record,
       state,
-      level: () => document.sketch,
+      level: () => document.structure,
       numbered: () => this.numbering,
       onStatus: () => this.sendStatus(),
     })
@@ -116,7 +115,7 @@ export class Room {
     if (!this.levelChanged) return
     this.upkeep.afterEdit()
     this.levelChanged = false
-    this.record.name = this.document.sketch.name
+    this.record.name = this.document.structure.name
     this.record.updatedAt = Date.now()
     this.file.changed()
     this.timeline.changed(authors)

@@ -1,6 +1,6 @@
 import { CLOSE, type Keys, type Role } from '../../shared/connection/protocol.ts'
 import { refuse as refuseJoin } from '../../shared/connection/messages.ts'
-import { LevelDocument } from '../../shared/document/level-document.ts'
+import { MaintainedLevel } from './maintained-level.ts'
 import { openUpdates } from '../../shared/updates/stored-updates.ts'
 import type { NewRoom } from '../jobs/create.ts'
 import type { Source } from '../jobs/export.ts'
@@ -135,7 +135,7 @@ export class Rooms {
       // Each step can be long for a large room, so other rooms get a turn between them.
       const opened = openUpdates(stored.updates)
       await nextTurn()
-      const document = new LevelDocument(opened.doc)
+      const document = new MaintainedLevel(opened.doc)
       if (document.newerFormat) throw refuseJoin('newerFormat')
       await nextTurn()
       const room = new Room(this.services, { ...stored, ...opened }, document, forget)

@@ -17,7 +17,7 @@ export async function compareFile(
   /** Call it at once, or not at all. It resolves with the id of the base for the file's next push. */
   async function apply() {
     connection.checkpoint('push')
-    connection.document.become(merged.level)
+    connection.document.changeTo(merged.level)
     await connection.saved()
     const body = theirs as Uint8Array<ArrayBuffer>
     const kept = await connection.request('/bases', { method: 'POST', body })

@@ -1,12 +1,22 @@
 import type * as Y from 'yjs'
 import type { Change, LevelDocument } from '../document/level-document.ts'
 import { cellAt, type CellEdit } from '../level/cells.ts'
-import { allLayers, findLayer, type Layer } from '../level/layer.ts'
-import type { Level } from '../level/level.ts'
+import { allLayers, findLayer, type Layer, type LayerFields } from '../level/layer.ts'
+import type { Level, MapFields } from '../level/level.ts'
+import type { LevelObject } from '../level/object.ts'
 import { contains } from '../level/rect.ts'
-import { UserError } from '../messages/message.ts'
+import type { Tileset } from '../level/tileset.ts'
+import { UserError, type Message } from '../messages/message.ts'
 import { Connection, type ConnectionOptions } from './connection.ts'
 import { refuse } from './messages.ts'
+
+/** A program that has just read a list may write it back whole. The page may not: it uses `edit`. */
+export interface RoomDocument extends LevelDocument {
+  updateMap(fields: Partial<MapFields>): void
+  updateTileset(slot: number, fields: Partial<Tileset>): void
+  updateLayer(id: string, fields: Partial<LayerFields>): void
+  updateObject(id: string, fields: Partial<LevelObject>): void
+}
 
 /** A room as a program sees it. `document` has every edit that the page can make. */
 export class Room {
@@ -16,7 +26,7 @@ export class Room {
     return this.connection.doc
   }
 
-  get document(): LevelDocument {
+  get document(): RoomDocument {
     return this.connection.document
   }
 
@@ -43,12 +53,13 @@ export class Room {
     this.document.paint(layer, cells)
   }
 
-  undo(): void {
-    this.document.history.undo()
+  /** Returns the reasons why some of the step stays, such as a teammate's work on it. */
+  undo(): Message[] {
+    return this.document.history.undo()
   }
 
-  redo(): void {
-    this.document.history.redo()
+  redo(): Message[] {
+    return this.document.history.redo()
   }
 
   /** Called after each change, yours or a teammate's. Returns a function that stops it. */

@@ -1,8 +1,10 @@
+import { setIfUndefined } from 'lib0/map'
 import { CHUNK_CELLS } from '../level/cells.ts'
-import type { Drafts } from './drafts.ts'
+import type { ChunkWrites } from './chunk-writes.ts'
+import type { Chunk } from './chunk.ts'
 import type { Section } from './entry.ts'
 import type { Grid } from './grid.ts'
-import { eachRun, encodeRuns, makeDraft, UNTOUCHED, type Draft } from './runs.ts'
+import { eachRun, encodeRuns, makeChunkBuffer, UNTOUCHED, type ChunkBuffer } from './runs.ts'
 import { NOBODY, writerKey, type Writer } from './writer.ts'
 
 /** The owner of a cell that one of our inverses gave back to someone else. */
@@ -16,7 +18,21 @@ const OTHERS = -1
  */
 export type Traces = Map<string, Map<number, Uint8Array[]>>
 
-const [draft, values, expected, restored] = [makeDraft(), makeDraft(), makeDraft(), makeDraft()]
+/** One chunk's trace, laid out cell by cell. It and `cells` are scratch space, which every call uses afresh. */
+const trace = { values: makeChunkBuffer(), expected: makeChunkBuffer(), restored: makeChunkBuffer() }
+const cells = makeChunkBuffer()
+
+/** What one writer puts back in one chunk. */
+interface Inverse {
+  writer: Writer
+  values: ChunkBuffer
+}
+
+/** A step that is being reversed. It takes one revision for each owner, so that a writer alone tells whose value a cell shows. */
+interface Reversing {
+  step: number
+  revisions: Map<number, number>
+}
 
 /**
  * Paints cells so that they can be undone. A cell's owner is the step whose value it shows. An inverse keeps
@@ -29,77 +45,37 @@ export class CellUndo {
 
   constructor(private readonly grid: Grid) {}
 
-  paint(layer: string, drafts: Drafts, client: number, step: number, traces: Traces): void {
+  paint(layer: string, writes: ChunkWrites, client: number, step: number, traces: Traces): void {
     const sections: Section[] = []
-    const before: Section[] = []
-    for (const [key, fill] of drafts) {
-      fill(draft.fill(UNTOUCHED))
-      const bytes = encodeRuns(draft)
-      if (bytes.length === 0) continue
-      sections.push({ key, bytes })
-      const chunk = this.grid.read(layer, key)
-      const ownerOf = this.ownerFinder()
-      values.fill(UNTOUCHED)
-      eachRun(bytes, (start, end) => {
-        expected.fill(step, start, end)
-        if (!chunk) {
-          values.fill(0, start, end)
-          restored.fill(RESTORED, start, end)
-          return
-        }
-        for (let i = start; i < end; i++) {
-          const owner = ownerOf(chunk.writerAt(i))
-          if (owner === step) continue
-          values[i] = chunk.values[i]!
-          restored[i] = Math.max(owner, RESTORED)
-        }
-      })
-      before.push({ key, bytes: encodeRuns(values, [expected, restored]) })
+    for (const [key, fill] of writes) {
+      fill(cells.fill(UNTOUCHED))
+      const bytes = encodeRuns(cells)
+      if (bytes.length > 0) sections.push({ key, bytes })
     }
     if (sections.length === 0) return
+    const covered = sections.map(({ key, bytes }) => this.traceOf(bytes, this.grid.read(layer, key), step))
     const writer = { stamp: this.grid.highestStamp + 1, client, revision: 0 }
     this.grid.patch(layer, writer, sections)
     this.own(writer, step, step)
-    for (const { key, bytes } of before) addTrace(traces, layer, key, bytes)
+    sections.forEach(({ key }, i) => addTrace(traces, layer, key, covered[i]!))
   }
 
   /** Reverses what is still the step's own, and returns how to reverse that in turn. */
   reverse(traces: Traces, step: number): Traces {
     const opposite: Traces = new Map()
-    const revisions = new Map<number, number>()
+    const reversing: Reversing = { step, revisions: new Map() }
     for (const [layer, chunks] of traces) {
       const patches = new Map<string, { writer: Writer; sections: Section[] }>()
       for (const [key, runs] of chunks) {
         const chunk = this.grid.read(layer, key)
         if (!chunk) continue
-        values.fill(UNTOUCHED)
-        for (const bytes of runs)
-          eachRun(bytes, (from, to, value) => values.fill(value, from, to), [expected, restored])
-        const ownerOf = this.ownerFinder()
-        const inverses = new Map<string, { writer: Writer; cells: Draft }>()
-        let last: { over: Writer; owner: number; cells: Draft } | undefined
-        draft.fill(UNTOUCHED)
-        for (let i = 0; i < CHUNK_CELLS; i++) {
-          const over = chunk.writerAt(i)
-          if (values[i] === UNTOUCHED || ownerOf(over) !== expected[i]) continue
-          const owner = restored[i]!
-          if (last?.over !== over || last.owner !== owner) {
-            // One revision for each owner, so that a writer alone tells whose value a cell shows.
-            if (!revisions.has(owner)) revisions.set(owner, ++this.revision)
-            const writer = { ...over, revision: revisions.get(owner)! }
-            const name = writerKey(writer)
-            if (!inverses.has(name)) inverses.set(name, { writer, cells: makeDraft() })
-            this.own(writer, owner, step)
-            last = { over, owner, cells: inverses.get(name)!.cells }
-          }
-          last.cells[i] = values[i]!
-          draft[i] = chunk.values[i]!
-        }
-        addTrace(opposite, layer, key, encodeRuns(draft, [restored, expected]))
-        for (const [name, { writer, cells }] of inverses) {
-          if (!patches.has(name)) patches.set(name, { writer, sections: [] })
-          patches.get(name)!.sections.push({ key, bytes: encodeRuns(cells) })
-        }
+        const { inverses, oppositeRuns } = this.reverseChunk(chunk, runs, reversing)
+        addTrace(opposite, layer, key, oppositeRuns)
+        for (const [name, { writer, values }] of inverses)
+          setIfUndefined(patches, name, () => ({ writer, sections: [] as Section[] })).sections.push({
+            key,
+            bytes: encodeRuns(values),
+          })
       }
       for (const { writer, sections } of patches.values()) this.grid.patch(layer, writer, sections)
     }
@@ -112,13 +88,69 @@ export class CellUndo {
     this.writersOfStep.delete(step)
   }
 
+  /** What some runs are about to cover. A cell that the step has painted already keeps its first trace. */
+  private traceOf(runs: Uint8Array, chunk: Chunk | undefined, step: number): Uint8Array {
+    const { values, expected, restored } = trace
+    const ownerOf = this.ownerFinder()
+    values.fill(UNTOUCHED)
+    eachRun(runs, (start, end) => {
+      expected.fill(step, start, end)
+      if (!chunk) {
+        values.fill(0, start, end)
+        restored.fill(RESTORED, start, end)
+        return
+      }
+      for (let i = start; i < end; i++) {
+        const owner = ownerOf(chunk.writerAt(i))
+        if (owner === step) continue
+        values[i] = chunk.values[i]!
+        restored[i] = Math.max(owner, RESTORED)
+      }
+    })
+    return encodeRuns(values, [expected, restored])
+  }
+
+  /** What to write over the cells that still have the owner that their trace expects. */
+  private reverseChunk(chunk: Chunk, runs: readonly Uint8Array[], reversing: Reversing) {
+    const { values, expected, restored } = layOut(runs)
+    const ownerOf = this.ownerFinder()
+    const inverses = new Map<string, Inverse>()
+    const covered = cells.fill(UNTOUCHED)
+    // Neighbouring cells mostly go to the same inverse.
+    let last: { over: Writer; owner: number; inverse: Inverse } | undefined
+    for (let i = 0; i < CHUNK_CELLS; i++) {
+      const over = chunk.writerAt(i)
+      if (values[i] === UNTOUCHED || ownerOf(over) !== expected[i]) continue
+      const owner = restored[i]!
+      if (last?.over !== over || last.owner !== owner) {
+        const writer = this.inverseWriter(over, owner, reversing)
+        last = {
+          over,
+          owner,
+          inverse: setIfUndefined(inverses, writerKey(writer), () => ({ writer, values: makeChunkBuffer() })),
+        }
+      }
+      last.inverse.values[i] = values[i]!
+      covered[i] = chunk.values[i]!
+    }
+    return { inverses, oppositeRuns: encodeRuns(covered, [restored, expected]) }
+  }
+
+  /** Just above the writer that it goes over, and standing for `owner` from now on. */
+  private inverseWriter(over: Writer, owner: number, { step, revisions }: Reversing): Writer {
+    const writer = { ...over, revision: setIfUndefined(revisions, owner, () => ++this.revision) }
+    this.own(writer, owner, step)
+    return writer
+  }
+
+  /** Remembers whose values a writer shows, for as long as that step, or else the one that made it, is kept. */
   private own(writer: Writer, owner: number, step: number): void {
     const name = writerKey(writer)
     if (this.owners.has(name)) return
     this.owners.set(name, owner)
-    const keeper = this.writersOfStep.has(owner) ? owner : step
-    if (!this.writersOfStep.has(keeper)) this.writersOfStep.set(keeper, [])
-    this.writersOfStep.get(keeper)!.push(name)
+    setIfUndefined(this.writersOfStep, this.writersOfStep.has(owner) ? owner : step, (): string[] => []).push(
+      name,
+    )
   }
 
   /** Neighbouring cells mostly share a writer, so the last answer is kept. */
@@ -131,10 +163,16 @@ export class CellUndo {
   }
 }
 
+function layOut(runs: readonly Uint8Array[]): typeof trace {
+  const { values, expected, restored } = trace
+  values.fill(UNTOUCHED)
+  for (const bytes of runs)
+    eachRun(bytes, (from, to, value) => values.fill(value, from, to), [expected, restored])
+  return trace
+}
+
 function addTrace(traces: Traces, layer: string, key: number, runs: Uint8Array): void {
   if (runs.length === 0) return
-  const chunks = traces.get(layer) ?? new Map<number, Uint8Array[]>()
-  if (!chunks.has(key)) chunks.set(key, [])
-  chunks.get(key)!.push(runs)
-  traces.set(layer, chunks)
+  const chunks = setIfUndefined(traces, layer, () => new Map<number, Uint8Array[]>())
+  setIfUndefined(chunks, key, (): Uint8Array[] => []).push(runs)
 }

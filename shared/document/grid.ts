@@ -14,7 +14,7 @@ const MOST_DECODED = 16_384
 const MOST_KEPT_FOLDED = 256
 
 /** Everything that is said about one chunk position of one layer. */
-interface Position {
+export interface Position {
   layer: string
   key: number
   sections: Map<Section, Entry>
@@ -37,7 +37,7 @@ export class Grid implements Cells {
   private readonly entries = new Map<Y.Item, Entry>()
   private readonly items = new Map<Entry, Y.Item>()
   /** Patches, and chunks that share their position with another. */
-  private readonly unfolded = new Set<Entry>()
+  readonly unfolded = new Set<Entry>()
   private readonly layers = new Map<string, Map<number, Position>>()
   private readonly decoded = new Set<Position>()
   private changed: ChangedChunks = new Map()
@@ -67,8 +67,8 @@ export class Grid implements Cells {
     return position && this.decode(position)
   }
 
-  get unfoldedEntries(): number {
-    return this.unfolded.size
+  positionsOf({ layer, sections }: Entry): Position[] {
+    return sections.map(({ key }) => this.position(layer, key))
   }
 
   /** The chunks that may have changed since the last call. */
@@ -109,22 +109,8 @@ export class Grid implements Cells {
     this.append(this.chunks, entries, (item, entry) => this.link(item, entry))
   }
 
-  /** Replaces the oldest patches, and the chunks under them, with merged chunks. No cell changes. */
-  fold(mostChunks: number): void {
-    const spent = new Set<Entry>()
-    const positions = new Set<Position>()
-    for (const entry of this.unfolded) {
-      if (positions.size >= mostChunks) break
-      spent.add(entry)
-      for (const { key } of entry.sections) positions.add(this.position(entry.layer, key))
-    }
-    for (const position of positions) {
-      // Later patches that lie wholly in these chunks go too, or each of them would cost another fold.
-      const isCovered = ({ layer, sections }: Entry) =>
-        sections.every(({ key }) => positions.has(this.position(layer, key)))
-      for (const entry of position.sections.values())
-        if (!spent.has(entry) && isCovered(entry)) spent.add(entry)
-    }
+  /** Deletes entries, and stores whole chunks at the positions that they cover. No cell changes. */
+  replace(spent: ReadonlySet<Entry>, positions: ReadonlySet<Position>): void {
     const merged = [...positions].map((position) => ({ ...position, chunk: this.decode(position) }))
     this.doc.transact((transaction) => {
       for (const entry of spent) {

@@ -1,12 +1,12 @@
 import { setIfUndefined } from 'lib0/map'
 import type { Message } from '../messages/message.ts'
 import { DELETED, thereJson, titleOf } from '../records/markers.ts'
-import { nameOf } from '../records/part.ts'
+import { nameOf } from '../records/record.ts'
 import type { ChangedChunks } from './grid.ts'
-import type { History } from './history.ts'
+import type { UndoStack } from './undo-stack.ts'
 import type { LeafAddress } from './leaf-map.ts'
 import { say } from './messages.ts'
-import type { Records } from './records.ts'
+import type { RecordStore } from './record-store.ts'
 import type { Removals } from './removals.ts'
 
 export interface RemovedThing extends LeafAddress {
@@ -20,24 +20,24 @@ export class LateWork {
   /** By slot, the names of the removed tilesets that nothing used. */
   private readonly unusedTilesets = new Map<number, string>()
   private readonly unchecked: Set<string>
-  private changedParts = new Set<string>()
+  private changedRecords = new Set<string>()
   private changedChunks: ChangedChunks = new Map()
 
   constructor(
     onChange: (listener: (change: { chunks: ChangedChunks }) => void) => () => void,
-    private readonly records: Records,
+    private readonly records: RecordStore,
     private readonly removals: Removals,
-    private readonly history: History,
+    private readonly history: UndoStack,
   ) {
     this.unchecked = new Set(records.leaves.namesWithRemovals)
-    const stopParts = records.changed.on((name) => this.changedParts.add(name))
+    const stopRecords = records.changed.on((name) => this.changedRecords.add(name))
     const stopCells = onChange(({ chunks }) => {
       for (const [layer, keys] of chunks) {
-        this.changedParts.add(nameOf({ kind: 'layer', id: layer }))
+        this.changedRecords.add(nameOf({ kind: 'layer', id: layer }))
         for (const key of keys) setIfUndefined(this.changedChunks, layer, () => new Set<number>()).add(key)
       }
     })
-    this.stop = () => [stopParts, stopCells].forEach((stop) => stop())
+    this.stop = () => [stopRecords, stopCells].forEach((stop) => stop())
   }
 
   /** As of the last `check`. */
@@ -51,7 +51,7 @@ export class LateWork {
     this.takeChanges()
     for (const name of this.unchecked) {
       this.unchecked.delete(name)
-      this.checkPart(name)
+      this.checkRecord(name)
       if (performance.now() > deadline) break
     }
     return this.unchecked.size > 0
@@ -75,22 +75,22 @@ export class LateWork {
 
   private withHolders({ name, path }: LeafAddress): LeafAddress[] {
     const holds = (marker: LeafAddress) => marker.path.slice(0, -1).every((key, i) => key === path[i])
-    const parts = this.records.withHolders(name).map((part) => ({ name: nameOf(part), path: DELETED }))
-    return [...this.removals.of(name).filter(holds), ...parts]
+    const all = this.records.withHolders(name).map((record) => ({ name: nameOf(record), path: DELETED }))
+    return [...this.removals.of(name).filter(holds), ...all]
   }
 
   private takeChanges(): void {
-    const { changedParts, changedChunks } = this
-    if (changedParts.size === 0) return
-    ;[this.changedParts, this.changedChunks] = [new Set(), new Map()]
-    for (const name of this.removals.around(changedParts)) this.unchecked.add(name)
+    const { changedRecords, changedChunks } = this
+    if (changedRecords.size === 0) return
+    ;[this.changedRecords, this.changedChunks] = [new Set(), new Map()]
+    for (const name of this.removals.around(changedRecords)) this.unchecked.add(name)
     if (this.unusedTilesets.size === 0) return
     const used = this.removals.slotsInUse((layer) => changedChunks.get(layer) ?? [])
     for (const [slot, name] of this.unusedTilesets)
       if (used.has(slot) || this.found.has(name)) this.unchecked.add(name)
   }
 
-  private checkPart(name: string): void {
+  private checkRecord(name: string): void {
     const removals = this.removals.of(name)
     for (const [slot, other] of this.unusedTilesets) if (other === name) this.unusedTilesets.delete(slot)
     for (const { unused } of removals) if (unused !== undefined) this.unusedTilesets.set(unused, name)

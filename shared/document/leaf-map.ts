@@ -2,15 +2,15 @@ import { setIfUndefined } from 'lib0/map'
 import type * as Y from 'yjs'
 import { readJson } from '../json.ts'
 import { formatNeeded, type StoredLeaf } from '../records/first-format.ts'
-import { readPath, type Leaf } from '../records/leaves.ts'
-import { kindNamed } from '../records/part.ts'
-import type { Path } from '../records/tree.ts'
+import { readPath, type Leaf } from '../records/shapes/leaf-changes.ts'
+import { kindNamed } from '../records/record.ts'
+import type { Path } from '../records/shapes/tree.ts'
 import { stampFormat } from './format.ts'
 
 /*
  * All metadata is text in one flat Y.Map, so that no two people ever create one container. Its keys:
  *
- *   kind:id                  a part as it was created
+ *   kind:id                  a record as it was created
  *   kind:id path             one leaf that has changed since, and that document format 1 can read
  *   kind:id path 2           one that it cannot
  *   (a leaf's key) undone    [that leaf, what undo shows in its place]; void once the leaf is another
@@ -20,7 +20,7 @@ const SECOND_FORMAT = ' 2'
 const UNDONE = ' undone'
 const REMOVAL = ' removed'
 
-/** One leaf of one part. */
+/** One leaf of one record. */
 export interface LeafAddress {
   name: string
   path: Path
@@ -35,11 +35,11 @@ type Index = Map<string, Map<string, Path>>
 
 export class LeafMap {
   private readonly map: Y.Map<unknown>
-  /** By part, the keys that have held a leaf, and those that have held a removal. */
+  /** By record, the keys that have held a leaf, and those that have held a removal. */
   private readonly leafKeys: Index = new Map()
   private readonly removalKeys: Index = new Map()
   private readonly undoneKeys = new Set<string>()
-  /** Many parts have leaves at the same few paths. */
+  /** Many records have leaves at the same few paths. */
   private readonly paths = new Map<string, Path | undefined>()
 
   constructor(
@@ -62,7 +62,7 @@ export class LeafMap {
     this.put(name, json)
   }
 
-  /** A part's leaves, or what they would be with some of them as they were `before`. */
+  /** A record's leaves, or what they would be with some of them as they were `before`. */
   of(name: string, earlier: readonly (LeafAddress & { before: string | undefined })[] = []): StoredLeaf[] {
     let keys = this.leafKeys.get(name)
     const replaced = earlier.length ? new Map(earlier.map((leaf) => [storedKey(leaf), leaf])) : undefined
@@ -95,7 +95,7 @@ export class LeafMap {
     this.put(key + UNDONE, json === stored ? undefined : JSON.stringify([stored, json]))
   }
 
-  /** The parts that may have removals. */
+  /** The records that may have removals. */
   get namesWithRemovals(): Iterable<string> {
     return this.removalKeys.keys()
   }

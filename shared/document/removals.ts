@@ -4,10 +4,11 @@ import type { Cells } from '../level/cells.ts'
 import { slotOf } from '../level/tile-cell.ts'
 import { tilesInUse } from '../level/tile-use.ts'
 import { checksum } from '../records/checksum.ts'
-import { DELETED, isPartMarker, isThere, workOn } from '../records/markers.ts'
-import { nameOf, type Part } from '../records/part.ts'
+import { DELETED, isRecordMarker, isThere, workOn } from '../records/markers.ts'
+import { nameOf, type LevelRecord } from '../records/record.ts'
 import type { LeafAddress } from './leaf-map.ts'
-import type { Outline } from './outline.ts'
+import type { RecordStore } from './record-store.ts'
+import type { LevelBuilder } from '../records/level-builder.ts'
 
 const removalSchema = z.object({
   digest: z.number(),
@@ -23,31 +24,30 @@ export type Removal = LeafAddress & z.output<typeof removalSchema>
  */
 export class Removals {
   constructor(
-    private readonly outline: Outline,
+    private readonly records: RecordStore,
+    private readonly builder: LevelBuilder,
     private readonly cells: Cells,
   ) {}
 
   isThere({ name, path }: LeafAddress): boolean {
-    const part = this.outline.records.read(name)
-    return part !== undefined && isThere(part, path)
+    const record = this.records.read(name)
+    return record !== undefined && isThere(record, path)
   }
 
   /** Changes with any work on the thing or in it, and is the same again once that is taken back. */
   digest({ name, path }: LeafAddress): number {
-    const part = this.outline.records.read(name)
-    if (!part) return 0
-    const own = checksum(workOn(part, path))
-    return isPartMarker(path) && part.now.kind === 'layer'
-      ? (own + this.digestOfContent(part.now)) >>> 0
-      : own
+    const record = this.records.read(name)
+    if (!record) return 0
+    const own = checksum(workOn(record, path))
+    return isRecordMarker(path) ? (own + this.digestOfContent(record.now)) >>> 0 : own
   }
 
   /** Notes what each of these holds, if it is removed. */
   note(markers: Iterable<LeafAddress>): void {
-    const { records } = this.outline
+    const { records } = this
     let used: Set<number> | undefined
     for (const marker of markers) {
-      const fields = isPartMarker(marker.path) ? records.read(marker.name)?.now.fields : undefined
+      const fields = isRecordMarker(marker.path) ? records.read(marker.name)?.now.fields : undefined
       const slot = fields && 'slot' in fields ? fields.slot : undefined
       const unused = () => (slot === undefined || (used ??= this.slotsInUse()).has(slot) ? undefined : slot)
       const removal = this.isThere(marker) ? undefined : { digest: this.digest(marker), unused: unused() }
@@ -55,9 +55,9 @@ export class Removals {
     }
   }
 
-  /** The removals in a part, its own included. */
+  /** The removals in a record, its own included. */
   of(name: string, except?: (marker: LeafAddress) => boolean): Removal[] {
-    return this.outline.records.leaves.removalsOf(name).flatMap(({ path, json }) => {
+    return this.records.leaves.removalsOf(name).flatMap(({ path, json }) => {
       const noted = !except?.({ name, path }) && removalSchema.safeParse(readJson(json)).data
       return noted && !this.isThere({ name, path }) ? [{ name, path, ...noted }] : []
     })
@@ -68,13 +68,13 @@ export class Removals {
     return this.digest(removal) !== digest || (unused !== undefined && this.slotsInUse().has(unused))
   }
 
-  /** The parts with these names, and the layers that they are in. */
+  /** The records with these names, and the layers that they are in. */
   around(names: Iterable<string>): Set<string> {
-    const { records } = this.outline
+    const { records } = this
     const [all, parents] = [new Set<string>(), new Set<string>()]
     for (const name of names) {
-      const part = all.has(name) ? undefined : records.read(name)?.now
-      if (part) parents.add(part.place.parent)
+      const record = all.has(name) ? undefined : records.read(name)?.now
+      if (record) parents.add(record.place.parent)
       all.add(name)
     }
     for (const id of parents)
@@ -82,7 +82,7 @@ export class Removals {
     return all
   }
 
-  /** The removals round these parts that have had no late work. */
+  /** The removals round these records that have had no late work. */
   settledAround(names: Iterable<string>, except: (marker: LeafAddress) => boolean): Removal[] {
     return [...this.around(names)]
       .flatMap((name) => this.of(name, except))
@@ -90,14 +90,15 @@ export class Removals {
   }
 
   slotsInUse(keysIn?: (layer: string) => Iterable<number>): Set<number> {
-    return new Set(Array.from(tilesInUse(this.outline.level, keysIn), slotOf))
+    return new Set(Array.from(tilesInUse(this.builder.level, keysIn), slotOf))
   }
 
   /** A sum, so that order does not count. */
-  private digestOfContent({ id }: Part): number {
+  private digestOfContent(holder: LevelRecord): number {
+    const { id } = holder
     let sum = 0
-    for (const part of [...this.outline.siblings('layer', id), ...this.outline.siblings('object', id)])
-      sum += checksum(part.id, this.digest({ name: nameOf(part), path: DELETED }))
+    for (const record of this.builder.heldBy(holder))
+      sum += checksum(record.id, this.digest({ name: nameOf(record), path: DELETED }))
     for (const key of this.cells.keys(id)) {
       const values = this.cells.chunk(id, key)
       if (values?.some(Boolean)) sum += checksum(new Uint8Array(values.buffer), key)

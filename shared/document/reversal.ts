@@ -1,17 +1,15 @@
-import { allObjects } from '../level/extent.ts'
-import { allLayers } from '../level/layer.ts'
 import { slotOf, tileIdOf } from '../level/tile-cell.ts'
 import { tilesInUse } from '../level/tile-use.ts'
 import { tileArt } from '../level/tileset.ts'
 import type { Message } from '../messages/message.ts'
-import { DELETED, entryKeyJson, isPartMarker, titleOf } from '../records/markers.ts'
-import { kindNamed, nameOf, type Part } from '../records/part.ts'
-import { objectsNamedBy } from '../records/references.ts'
-import { MARKER } from '../records/sequence.ts'
+import { DELETED, entryKeyJson, isRecordMarker, titleOf } from '../records/markers.ts'
+import { kindNamed, nameOf, type LevelRecord } from '../records/record.ts'
+import { objectsNamedIn } from '../records/references.ts'
+import { MARKER } from '../records/shapes/sequence.ts'
 import { keyOf, type LeafAddress } from './leaf-map.ts'
 import { say, type NoteCode } from './messages.ts'
-import type { Outline } from './outline.ts'
-import type { LeafEdit, Records } from './records.ts'
+import type { LevelBuilder } from '../records/level-builder.ts'
+import type { LeafEdit, RecordStore } from './record-store.ts'
 import type { Removals } from './removals.ts'
 
 /** What one step did to records, by the key of each leaf. */
@@ -22,7 +20,7 @@ export interface RecordEdits {
 }
 
 const thingOf = ({ name, path }: LeafAddress): string => keyOf({ name, path: path.slice(0, -1) })
-const isOfKind = (kind: Part['kind'], { name }: LeafAddress): boolean => kindNamed(name) === kind
+const isOfKind = (kind: LevelRecord['kind'], { name }: LeafAddress): boolean => kindNamed(name) === kind
 
 /**
  * Takes one step's edits to records back, as far as they are still only that step's. A thing that someone has
@@ -32,7 +30,6 @@ export class Reversal {
   readonly opposite: RecordEdits = { leaves: new Map(), digests: new Map() }
   /** Why some of the step stays. */
   readonly notes: Message[] = []
-  private readonly records: Records
   private readonly edits: LeafEdit[]
   private readonly fresh: Set<string>
   private readonly kept = new Set<string>()
@@ -43,10 +40,10 @@ export class Reversal {
   /** It decides what stays, so make it before anything of the step is taken back. */
   constructor(
     { leaves, digests }: RecordEdits,
-    private readonly outline: Outline,
+    private readonly records: RecordStore,
+    private readonly builder: LevelBuilder,
     removals: Removals,
   ) {
-    this.records = outline.records
     const edits = [...leaves.values()].filter(({ before, after }) => before !== after)
     this.fresh = new Set(edits.filter(({ entry }) => entry === 'fresh').map(thingOf))
     const outermost = edits.filter((edit) => !this.isInside(this.fresh, edit) && !this.isInFreshLayer(edit))
@@ -67,7 +64,7 @@ export class Reversal {
   run(sparing: boolean): void {
     const [fields, places, objects, tilesets]: LeafEdit[][] = [[], [], [], []]
     for (const edit of this.edits) {
-      const isNewObject = edit.entry === 'fresh' && isPartMarker(edit.path) && isOfKind('object', edit)
+      const isNewObject = edit.entry === 'fresh' && isRecordMarker(edit.path) && isOfKind('object', edit)
       const list = isOfKind('tileset', edit)
         ? tilesets
         : isNewObject
@@ -108,7 +105,7 @@ export class Reversal {
   private isInFreshLayer({ name, path, entry }: LeafEdit): boolean {
     return (
       entry === 'fresh' &&
-      isPartMarker(path) &&
+      isRecordMarker(path) &&
       this.madeLayer(this.records.read(name)?.now.place.parent ?? '')
     )
   }
@@ -141,13 +138,9 @@ export class Reversal {
 
   private withoutNamedObjects(going: LeafEdit[]): LeafEdit[] {
     if (going.length === 0) return going
-    const { level } = this.outline
     const names = new Set(going.map(({ name }) => name))
-    const others = allObjects(level).filter(({ id }) => !names.has(nameOf({ kind: 'object', id })))
-    const named = [level, ...allLayers(level), ...others].flatMap(({ properties }) =>
-      objectsNamedBy(properties),
-    )
-    const needed = new Set(named.map((id) => nameOf({ kind: 'object', id })))
+    const named = objectsNamedIn('map', this.builder.level, (kind, id) => !names.has(nameOf({ kind, id })))
+    const needed = new Set(Array.from(named, (id) => nameOf({ kind: 'object', id })))
     for (const edit of going) if (needed.has(edit.name)) this.keep(edit, 'referred-to')
     return going.filter(({ name }) => !needed.has(name))
   }
@@ -158,7 +151,7 @@ export class Reversal {
     return [...new Set(edits.map(({ name }) => name))].flatMap((name) => {
       const own = edits.filter((edit) => edit.name === name)
       const mayLoseTiles = own.some(({ path, entry }) =>
-        isPartMarker(path)
+        isRecordMarker(path)
           ? entry === 'fresh'
           : path[0] === 'sheet' || (path[0] === 'tiles' && path.length === 3 && entry),
       )
@@ -166,12 +159,12 @@ export class Reversal {
       const [now, earlier] = [
         this.records.read(name)?.now,
         this.records.without(name, own),
-      ] as Part<'tileset'>[]
-      const has = (part: Part<'tileset'>, cell: number) =>
-        !part.deleted &&
-        part.fields.slot === slotOf(cell) &&
-        tileArt(part.fields, tileIdOf(cell)) !== undefined
-      used ??= [...tilesInUse(this.outline.level)]
+      ] as LevelRecord<'tileset'>[]
+      const has = (record: LevelRecord<'tileset'>, cell: number) =>
+        !record.deleted &&
+        record.fields.slot === slotOf(cell) &&
+        tileArt(record.fields, tileIdOf(cell)) !== undefined
+      used ??= [...tilesInUse(this.builder.level)]
       if (!used.some((cell) => has(now!, cell) && !has(earlier!, cell))) return own
       this.keep({ name, path: DELETED }, 'tiles-in-use')
       return []

@@ -2,25 +2,25 @@ import * as decoding from 'lib0/decoding'
 import * as encoding from 'lib0/encoding'
 import { CHUNK_CELLS } from '../level/cells.ts'
 
-/** In a draft, a cell that the edit leaves alone. */
+/** In a buffer, a cell that the edit leaves alone. */
 export const UNTOUCHED = -1
 
 /** An edit to one chunk while it is being made: a u32 for each cell, or `UNTOUCHED`. */
-export type Draft = Float64Array
+export type ChunkBuffer = Float64Array
 
-export const makeDraft = (): Draft => new Float64Array(CHUNK_CELLS).fill(UNTOUCHED)
+export const makeChunkBuffer = (): ChunkBuffer => new Float64Array(CHUNK_CELLS).fill(UNTOUCHED)
 
 /**
  * The touched cells as runs of variable-length integers: cells skipped, length, value, then that run's number
  * from each of `beside`.
  */
-export function encodeRuns(draft: Draft, beside: readonly Draft[] = []): Uint8Array {
+export function encodeRuns(buffer: ChunkBuffer, beside: readonly ChunkBuffer[] = []): Uint8Array {
   const encoder = encoding.createEncoder()
   let written = 0
   for (let start = 0; start < CHUNK_CELLS;) {
-    const value = draft[start]!
+    const value = buffer[start]!
     let end = start + 1
-    while (end < CHUNK_CELLS && draft[end] === value) end++
+    while (end < CHUNK_CELLS && buffer[end] === value) end++
     if (value !== UNTOUCHED) {
       for (const column of beside) {
         let same = start + 1
@@ -42,7 +42,7 @@ export function encodeRuns(draft: Draft, beside: readonly Draft[] = []): Uint8Ar
 export function eachRun(
   runs: Uint8Array,
   visit: (start: number, end: number, value: number) => void,
-  beside: readonly Draft[] = [],
+  beside: readonly ChunkBuffer[] = [],
 ): void {
   const decoder = decoding.createDecoder(runs)
   for (let end = 0; decoding.hasContent(decoder);) {

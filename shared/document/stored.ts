@@ -6,29 +6,42 @@ import { Chunk } from './chunk.ts'
 import { FIRST_FORMAT, stampFormat } from './format.ts'
 import { Grid } from './grid.ts'
 import { LevelDocument } from './level-document.ts'
-import type { Numbered } from './outline.ts'
-import { partsOfLevel } from './parts.ts'
-import { Records, type Part } from './records.ts'
+import { numbersFor } from '../level/numbers.ts'
+import { allKinds, kinds, type Kind } from '../records/kinds/kinds.ts'
+import type { LevelRecord } from '../records/record.ts'
+import { recordsOfLevel } from '../records/level-records.ts'
+import { RecordStore } from './record-store.ts'
 
 /** A document from its stored updates. */
 export const openDocument = (...updates: Uint8Array[]): LevelDocument =>
   new LevelDocument(openUpdates(updates).doc)
 
+function withNumbers(records: LevelRecord[], least: Partial<Record<Kind, number>> = {}): LevelRecord[] {
+  const numbersOf = (kind: Kind) => {
+    const own = records.filter((record) => record.kind === kind)
+    return numbersFor(
+      own.map(({ id, fields }) => ({ id, number: 'number' in fields ? fields.number : undefined })),
+      least[kind],
+    ).numbers
+  }
+  const numbers = new Map(
+    allKinds().flatMap((kind) => (kinds[kind].numbered ? [[kind, numbersOf(kind)] as const] : [])),
+  )
+  return records.map((record) => {
+    const number = numbers.get(record.kind)?.get(record.id)
+    return number === undefined ? record : { ...record, fields: { ...record.fields, number } }
+  })
+}
+
 /** A new room's first update. Only the server makes one, once, so starting content never doubles. */
 export function createDocument(level: Level): Uint8Array {
   const doc = new Y.Doc()
   const grid = new Grid(doc)
-  const records = new Records(doc)
+  const records = new RecordStore(doc)
   const writer = { stamp: 1, client: 0, revision: 0 }
-  const parts = [...partsOfLevel(level)]
   doc.transact(() => {
     stampFormat(doc, FIRST_FORMAT)
-    const next = { layer: 1, object: 1, ...level.nextNumbers }
-    const numbered = parts.filter((part): part is Part<Numbered> => part.kind in next)
-    for (const { kind, fields } of numbered) next[kind] = Math.max(next[kind], (fields.number ?? 0) + 1)
-    for (const part of numbered)
-      part.fields = { ...part.fields, number: part.fields.number ?? next[part.kind]++ }
-    for (const part of parts) records.put(part)
+    for (const record of withNumbers([...recordsOfLevel(level)], level.nextNumbers)) records.put(record)
     grid.store(paintedChunks())
   })
   return Y.encodeStateAsUpdate(doc)

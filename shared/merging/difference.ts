@@ -1,5 +1,5 @@
-import { partsOfLevel } from '../document/parts.ts'
-import type { Part } from '../document/records.ts'
+import { recordsOfLevel } from '../records/level-records.ts'
+import type { LevelRecord } from '../records/record.ts'
 import { CHUNK_CELLS, chunkRect, type Cells, differingKeys } from '../level/cells.ts'
 import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
@@ -9,13 +9,13 @@ import { changedPaths, type Path } from '../records/merge-fields.ts'
 
 /** By kind and id. */
 export const partsOf = (level: Level) =>
-  new Map(Array.from(partsOfLevel(level), (part) => [`${part.kind}:${part.id}`, part]))
+  new Map(Array.from(recordsOfLevel(level), (part) => [`${part.kind}:${part.id}`, part]))
 
 /** The other fields only record how a file was written. */
 export const isContent = ([field]: Path): boolean =>
   !['source', 'number', 'nextNumbers'].includes(String(field))
 
-export const changedContent = (before: Part, after: Part): Path[] =>
+export const changedContent = (before: LevelRecord, after: LevelRecord): Path[] =>
   changedPaths(before.kind, before.fields, after.fields).filter(isContent)
 
 /** Visits the cells of a layer, inside some bounds, that two levels disagree on. */

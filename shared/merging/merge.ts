@@ -1,4 +1,4 @@
-import type { Part } from '../document/records.ts'
+import type { LevelRecord } from '../records/record.ts'
 import { CellGrid, cellReader, chunkKeyAt, indexInChunk } from '../level/cells.ts'
 import { cellLayers, layerFieldsSchema, type Layer } from '../level/layer.ts'
 import { mapFieldsSchema, type Level } from '../level/level.ts'
@@ -38,7 +38,7 @@ export interface Merged {
   conflicts: Problem[]
 }
 
-const nameOf = ({ fields, id }: Part) => fields.name || ('number' in fields ? `#${fields.number}` : id)
+const nameOf = ({ fields, id }: LevelRecord) => fields.name || ('number' in fields ? `#${fields.number}` : id)
 
 /** The first list's order, with each item that only the second has after the one that it follows there. */
 function interleave(first: string[], second: string[]): string[] {
@@ -68,7 +68,7 @@ export function merge(ours: Level, fork: Fork): Merged {
   ) => conflicts.push({ ...say(code, params), severity: 'warning', cells })
   let changes = 0
 
-  const edited = (before: Level, after: Level, from: Part | undefined, to: Part): boolean => {
+  const edited = (before: Level, after: Level, from: LevelRecord | undefined, to: LevelRecord): boolean => {
     let found = !from || changedContent(from, to).length > 0
     if (to.kind === 'layer')
       eachDifference(before.cells, after.cells, to.id, after.bounds, () => (found = true))
@@ -84,7 +84,7 @@ export function merge(ours: Level, fork: Fork): Merged {
       const taken = 'number' in part.fields && numbers.has(`${part.kind} ${part.fields.number}`)
       merged.set(
         key,
-        taken ? { ...part, fields: { ...part.fields, number: undefined } as Part['fields'] } : part,
+        taken ? { ...part, fields: { ...part.fields, number: undefined } as LevelRecord['fields'] } : part,
       )
       changes++
     } else if (!own) {
@@ -114,12 +114,12 @@ export function merge(ours: Level, fork: Fork): Merged {
     else changes += Number(merged.delete(key))
   }
 
-  const common = (parts: Map<string, Part>) =>
+  const common = (parts: Map<string, LevelRecord>) =>
     [...parts.keys()].filter((key) => seen.has(key) && theirs.has(key) && mine.has(key)).join()
   const reordered = common(seen) !== common(theirs)
   changes += Number(reordered && common(mine) !== common(theirs))
   const [first, second] = reordered ? [theirs, mine] : [mine, theirs]
-  const children = new Map<string, Part[]>()
+  const children = new Map<string, LevelRecord[]>()
   for (const key of interleave([...first.keys()], [...second.keys()])) {
     const part = merged.get(key)
     if (!part) continue

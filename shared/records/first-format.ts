@@ -1,7 +1,7 @@
-import { REMOVED, type Leaf } from './leaves.ts'
-import { kinds, type Kind } from './kinds.ts'
-import { whole } from './shape.ts'
-import { branchAt, type Path, type Tree } from './tree.ts'
+import { REMOVED, type Leaf } from './shapes/leaf-changes.ts'
+import { kinds, type Kind } from './kinds/kinds.ts'
+import { whole } from './shapes/shape.ts'
+import { branchAt, type Path, type Tree } from './shapes/tree.ts'
 
 /** A leaf as a document holds it, with the format that it was written in. */
 export interface StoredLeaf extends Leaf {

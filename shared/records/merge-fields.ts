@@ -1,7 +1,7 @@
 import { randomId } from '../level/id.ts'
 import { checksum } from './checksum.ts'
-import { kinds, type FieldsOf, type Kind } from './kinds.ts'
-import type { Editing } from './shape.ts'
+import { kinds, type FieldsOf, type Kind } from './kinds/kinds.ts'
+import type { Editing } from './shapes/shape.ts'
 import {
   branch,
   keysOf,
@@ -12,7 +12,7 @@ import {
   type Fields,
   type Path,
   type Tree,
-} from './tree.ts'
+} from './shapes/tree.ts'
 
 export type { Path }
 

@@ -6,8 +6,8 @@ import {
   type Property,
   type PropertyValue,
 } from '../level/properties.ts'
-import { matchItems } from '../records/match.ts'
-import { isFields, signature } from '../records/tree.ts'
+import { matchItems } from '../records/shapes/match.ts'
+import { isFields, signature } from '../records/shapes/tree.ts'
 
 function fits({ type }: PropertyValue, typed: PropertyValue): boolean {
   if (type === typed.type) return true

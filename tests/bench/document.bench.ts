@@ -5,6 +5,7 @@ import { readRect } from '../../shared/level/cells.ts'
 import { Area } from '../../shared/painting/area.ts'
 import { seeded } from '../../shared/painting/random.ts'
 import { detailed, largeLevel, milliseconds, percentile, report } from './bench.ts'
+import { upkeep } from '../document/replica.ts'
 
 function used() {
   for (let i = 0; i < 2; i++) globalThis.gc()
@@ -84,7 +85,7 @@ test('a 128×128 room after 100,000 and 1,000,000 edits by 8 people', async () =
           ])
         share(one, server)
       }
-      server.fold()
+      upkeep(server).fold()
       for (const one of people) share(server, one)
     }
   }

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { makeLevel } from '../../shared/level/level.ts'
-import { contents, get, put, reopened, replicas, send, sync } from './replica.ts'
+import { contents, get, put, reopened, replicas, send, sync, upkeep } from './replica.ts'
 
 function honestEntries() {
   const [a, server] = replicas(2)
@@ -13,7 +13,7 @@ function honestEntries() {
   put(a, 1, 1, 70_000)
   const patches = a.doc.getMap('lanes').get('1').toArray()
   send(a, server)
-  server.fold()
+  upkeep(server).fold()
   return [...patches, ...server.doc.getArray('chunks').toArray()]
 }
 
@@ -35,7 +35,7 @@ function expectAgreement(watcher, source) {
   const shown = contents(watcher)
   const server = reopened(source)
   expect(JSON.stringify(plain(contents(server)))).toBe(JSON.stringify(plain(shown)))
-  server.fold()
+  upkeep(server).fold()
   expect(JSON.stringify(plain(contents(reopened(server))))).toBe(JSON.stringify(plain(shown)))
   expect(() => makeLevel(watcher.level)).not.toThrow()
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { chunkKeyAt, readRect } from '../../shared/level/cells.ts'
-import { blankLevel, get, put, reopened, replicas, send, stateOf, sync } from './replica.ts'
+import { blankLevel, get, put, reopened, replicas, send, stateOf, sync, upkeep } from './replica.ts'
 
 const fill = (document, side, value) =>
   document.paintRuns(
@@ -11,8 +11,8 @@ const fill = (document, side, value) =>
 test('a fold takes every patch in the chunks that it rewrites', () => {
   const [document] = replicas(1)
   for (let i = 0; i < 1000; i++) put(document, (i % 10) * 32, 0, i + 1)
-  document.fold(5)
-  expect(document.unfoldedPatches).toBe(500)
+  upkeep(document).fold(5)
+  expect(upkeep(document).unfoldedPatches).toBe(500)
 })
 
 test('a cell does not flip back when the losing patch arrives after the winner was folded', () => {
@@ -20,11 +20,11 @@ test('a cell does not flip back when the losing patch arrives after the winner w
   put(a, 1, 1, 5)
   put(b, 1, 1, 6)
   send(b, server)
-  server.fold()
+  upkeep(server).fold()
   send(server, a)
   expect(get(a, 1, 1)).toBe(6)
   sync(server, a, b)
-  server.fold()
+  upkeep(server).fold()
   sync(server, a, b)
   expect([a, b, server].map((document) => get(document, 1, 1))).toEqual([6, 6, 6])
 })
@@ -34,14 +34,14 @@ test("a restored backup's fold and a returning client's fold of one chunk both s
   const backup = reopened(server)
   put(a, 1, 1, 5)
   send(a, server)
-  server.fold()
+  upkeep(server).fold()
   send(server, a)
   put(b, 2, 2, 6)
   send(b, backup)
-  backup.fold()
+  upkeep(backup).fold()
   sync(backup, a, b)
-  expect(backup.unfoldedPatches).toBe(1)
-  backup.fold()
+  expect(upkeep(backup).unfoldedPatches).toBe(1)
+  upkeep(backup).fold()
   sync(backup, a, b)
   for (const document of [a, b, reopened(backup)])
     expect([get(document, 1, 1), get(document, 2, 2)]).toEqual([5, 6])
@@ -65,7 +65,7 @@ test('undo and redo walk through several paints of one cell, across folds', () =
   for (const move of ['undo', 'undo', 'undo', 'redo', 'redo', 'undo', 'redo', 'redo']) {
     a.history[move]()
     send(a, server)
-    server.fold()
+    upkeep(server).fold()
     send(server, a)
     seen.push(get(server, 0, 0))
   }
@@ -97,7 +97,7 @@ test('200 refills leave a document about the size of one', () => {
   const sizes = Array.from({ length: 200 }, (_, i) => {
     fill(a, 128, 1 + (i % 7))
     send(a, server)
-    server.fold()
+    upkeep(server).fold()
     send(server, a)
     return stateOf(server).length
   })
@@ -111,9 +111,9 @@ test('a large fill is folded a little at a time, and the folds report no change'
   const rect = { x: 0, y: 0, width: 512, height: 512 }
   const before = readRect(a.level.cells, 'ground', rect)
   const changes = []
-  for (const document of [a, server]) document.onChange((change) => changes.push(change))
+  for (const document of [a, upkeep(server)]) document.onChange((change) => changes.push(change))
   let folds = 1
-  while (server.fold(64)) folds++
+  while (upkeep(server).fold(64)) folds++
   send(server, a)
   expect([folds, changes]).toEqual([4, []])
   expect(Buffer.from(readRect(reopened(a).level.cells, 'ground', rect)).equals(Buffer.from(before))).toBe(

@@ -1,4 +1,5 @@
 import * as Y from 'yjs'
+import { MaintainedLevel } from '../../server/rooms/maintained-level.ts'
 import { LevelDocument } from '../../shared/document/level-document.ts'
 import { createDocument } from '../../shared/document/stored.ts'
 import { cellAt } from '../../shared/level/cells.ts'
@@ -24,6 +25,14 @@ function replica(update, client?) {
 export function replicas(count, level = blankLevel()) {
   const first = createDocument(level)
   return Array.from({ length: count }, (_, i) => replica(first, i + 1))
+}
+
+const upkeeps = new WeakMap()
+
+/** The server's view of a replica, which can fold and number. */
+export function upkeep({ doc }) {
+  if (!upkeeps.has(doc)) upkeeps.set(doc, new MaintainedLevel(doc))
+  return upkeeps.get(doc)
 }
 
 export const stateOf = (document) => Y.encodeStateAsUpdate(document.doc)

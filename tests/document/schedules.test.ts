@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { get, reopened, replicas, send, sync } from './replica.ts'
+import { get, reopened, replicas, send, sync, upkeep } from './replica.ts'
 
 const CELLS = [
   [0, 0],
@@ -117,7 +117,7 @@ test('replicas agree with each other and with the plain rules through any schedu
           plain.reverse(plain.undone, plain.done)
         } else if (kind === 'upload') pass(person, server)
         else if (kind === 'download') pass(server, person)
-        else if (kind === 'fold') server.real.fold(most)
+        else if (kind === 'fold') upkeep(server.real).fold(most)
         else if (kind === 'reload') nodes[who] = copy(person)
         else if (kind === 'back up') backup = copy(server)
         else nodes[PEOPLE] = copy(backup)

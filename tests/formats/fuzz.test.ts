@@ -2,7 +2,7 @@ import { zipSync } from 'fflate'
 import { expect, test } from 'vitest'
 import { Chunk } from '../../shared/document/chunk.ts'
 import { decodeEntry, encodeEntry } from '../../shared/document/entry.ts'
-import { encodeRuns, makeDraft } from '../../shared/document/runs.ts'
+import { encodeRuns, makeChunkBuffer } from '../../shared/document/runs.ts'
 import { createDocument, openDocument } from '../../shared/document/stored.ts'
 import { strategyLevel } from '../../shared/kits/strategy/level.ts'
 import { checkLevel } from '../../shared/kits/check.ts'
@@ -76,7 +76,7 @@ test('a damaged zip never gives other contents than it was made with', LONG, asy
 test('a damaged patch or chunk is skipped, or gives a chunk that survives being stored', LONG, () => {
   const writer = { stamp: 9, client: 7, revision: 1 }
   const runs = encodeRuns(
-    makeDraft()
+    makeChunkBuffer()
       .fill(5, 10, 300)
       .fill(2 ** 32 - 1, 900, CHUNK_CELLS),
   )

@@ -71,7 +71,7 @@ function town() {
     /** Returns the codes of its notes. */
     restore: (scope, locked: string[] = []) => {
       const { level, notes } = restorePart(document.level, version, scope, (id) => locked.includes(id))
-      document.become(level)
+      document.changeTo(level)
       return notes.map(({ code }) => code)
     },
     cell: (layer, x, y) => cellAt(document.level.cells, layer, x, y),
@@ -200,7 +200,7 @@ test('a whole restore keeps the name', () => {
   const { document, version, differences } = town()
   document.updateMap({ name: 'level1' })
   document.removeLayer('above')
-  document.become(restoreWhole(document.level, version).level)
+  document.changeTo(restoreWhole(document.level, version).level)
   expect(document.level.name).toBe('level1')
   document.updateMap({ name: 'Town' })
   expect(differences()).toBe(0)

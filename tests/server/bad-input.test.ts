@@ -7,6 +7,7 @@ import { LevelDocument } from '../../shared/document/level-document.ts'
 import { packLevel } from '../../shared/level/level.ts'
 import { serve } from '../setup/server.ts'
 import { rawSocket, sync } from '../setup/socket.ts'
+import { upkeep } from '../document/replica.ts'
 
 test('text, empty and truncated frames close only their own socket', async () => {
   const server = await serve()
@@ -41,7 +42,7 @@ test('altered updates leave the server up, the room exportable and all replicas 
       const before = Y.encodeStateVector(doc)
       document.paint('ground', [{ x: client % 30, y: 3, value: 7 }])
       document.updateLayer('scenery', { opacity: 0.5 })
-      if (client % 2) document.fold()
+      if (client % 2) upkeep(document).fold()
       const update = Y.encodeStateAsUpdate(doc, before)
       for (const [at, value] of bytes) update[at % update.length] = value
       const { socket, settled } = await rawSocket(server, room)

@@ -11,6 +11,7 @@ import { openSqlite } from '../../server/storage/sqlite.ts'
 import { seeded } from '../../shared/painting/random.ts'
 import { clientOf, folder, has, serve, tileroom } from '../setup/server.ts'
 import { rawSocket, sync } from '../setup/socket.ts'
+import { upkeep } from '../document/replica.ts'
 
 const ROUNDS = Number(process.env.TILEROOM_CRASH_ROUNDS ?? 4)
 
@@ -93,14 +94,14 @@ test('a restored backup catches up from clients that hold newer, folded edits', 
   await holder.saved()
   expect((await tileroom(['backup', join(backup, 'data'), '--data', server.data])).code).toBe(0)
   holder.paint('ground', [{ x: 2, y: 1, value: 51 }])
-  await expect.poll(() => holder.document.unfoldedPatches).toBe(0)
+  await expect.poll(() => upkeep(holder.document).unfoldedPatches).toBe(0)
   holder.disconnect()
   await server.stop()
 
   await server.again({ root: backup })
   const newcomer = await room.join()
   newcomer.paint('ground', [{ x: 3, y: 1, value: 52 }])
-  await expect.poll(() => newcomer.document.unfoldedPatches).toBe(0)
+  await expect.poll(() => upkeep(newcomer.document).unfoldedPatches).toBe(0)
   holder.connect()
   for (const one of [holder, newcomer])
     await expect.poll(() => [1, 2, 3].map((x) => one.cell('ground', x, 1))).toEqual([50, 51, 52])

@@ -1,16 +1,15 @@
 import { deflateRawSync } from 'node:zlib'
 import { expect, test } from 'vitest'
 import * as Y from 'yjs'
-import { mapContentRule } from '../../server/rooms/map-content-rule.ts'
 import { encodeEntry } from '../../shared/document/entry.ts'
 import { formatOf } from '../../shared/document/format.ts'
 import { admitUpdate } from '../../shared/updates/admit.ts'
 import { finish } from '../../shared/updates/steps.ts'
 import { openUpdates } from '../../shared/updates/stored-updates.ts'
-import { contents, get, put, reopened, replicas, send, stateOf } from '../document/replica.ts'
+import { contents, get, put, reopened, replicas, send, stateOf, upkeep } from '../document/replica.ts'
 import { BREAKING, bytesOf, hex, info, repeated, updateOf } from './crafted.ts'
 
-const admit = (server, update) => finish(admitUpdate(server.doc, update, mapContentRule(server.grid)))
+const admit = (server, update) => finish(admitUpdate(server.doc, update, upkeep(server).contentRule))
 
 const TRUE = Uint8Array.of(120)
 const text = (root, string) => [info(4), 1, root, string]
@@ -128,7 +127,7 @@ test.each([0, 1])(
     put(a, 0, 0, 1)
     const [first, seen] = [stateOf(a), Y.encodeStateVector(a.doc)]
     put(a, 1, 0, 2)
-    a.fold()
+    upkeep(a).fold()
     const later = Y.encodeStateAsUpdate(a.doc, seen)
     const whole = stateOf(a)
     const together = bytesOf(whole[0] + 1, BREAKING[i].subarray(1, i ? -1 : -5), whole.subarray(1))

@@ -1,12 +1,11 @@
 import { expect, test } from 'vitest'
 import * as Y from 'yjs'
-import { mapContentRule } from '../../server/rooms/map-content-rule.ts'
 import { LevelDocument } from '../../shared/document/level-document.ts'
 import { makeObject } from '../../shared/level/object.ts'
 import { admitUpdate } from '../../shared/updates/admit.ts'
 import { finish } from '../../shared/updates/steps.ts'
 import { openUpdates } from '../../shared/updates/stored-updates.ts'
-import { contents, put, replicas, stateOf, sync } from '../document/replica.ts'
+import { contents, put, replicas, stateOf, sync, upkeep } from '../document/replica.ts'
 import { fuzzRuns, mutations } from '../setup/mutate.ts'
 import { BREAKING } from './crafted.ts'
 
@@ -33,7 +32,7 @@ function history() {
     () => document.doc.getMap('notes').set('list', Y.Array.from([n, { deep: [n] }])),
     () => document.doc.getMap('notes').set('map', new Y.Map([['n', n]])),
     () => put(document, n, 1, n + 2),
-    () => document.fold(),
+    () => upkeep(document).fold(),
   ]
   for (const edit of [...work(ann, 0), ...work(bo, 3)]) edit()
   sync(ann, bo)
@@ -83,7 +82,7 @@ test(
       for (const { bytes, label } of damaged) {
         let slices
         try {
-          slices = finish(admitUpdate(server.doc, bytes, mapContentRule(server.grid))).slices
+          slices = finish(admitUpdate(server.doc, bytes, upkeep(server).contentRule)).slices
         } catch {
           counts.refused++
           continue
@@ -91,8 +90,8 @@ test(
         counts.admitted++
         for (const slice of slices) Y.applyUpdate(server.doc, slice)
         expect(server.doc.store.pendingStructs ?? server.doc.store.pendingDs, label).toBeNull()
-        server.numberNewItems()
-        server.fold()
+        upkeep(server).numberNewItems()
+        upkeep(server).fold()
         const [fromStore, fromMemory] = [open(stored), open([stateOf(server)])]
         expect([fromStore.recovered, fromMemory.recovered], label).toEqual([false, false])
         const expected = everything(server)

@@ -1,8 +1,8 @@
-import { compareNames, keyedList } from './keyed-list.ts'
+import { compareNames, keyedList } from '../shapes/keyed-list.ts'
 import { properties } from './property-shapes.ts'
-import { firstKeys, presentKeys, sequence } from './sequence.ts'
-import { fields, rearranged, whole, within, type Shape } from './shape.ts'
-import { branch, isFields, keysOf, leafOf, treeOf, type Fields, type Key, type Tree } from './tree.ts'
+import { firstKeys, presentKeys, sequence } from '../shapes/sequence.ts'
+import { fields, rearranged, whole, within, type Shape } from '../shapes/shape.ts'
+import { branch, isFields, keysOf, leafOf, treeOf, type Fields, type Key, type Tree } from '../shapes/tree.ts'
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 

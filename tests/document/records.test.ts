@@ -5,7 +5,7 @@ import { allLayers, findLayer, makeLayer } from '../../shared/level/layer.ts'
 import { unpackLevel } from '../../shared/level/level.ts'
 import { makeObject } from '../../shared/level/object.ts'
 import { makeTile, makeTileset } from '../../shared/level/tileset.ts'
-import { blankLevel, contents, get, put, reopened, replicas, send, sync } from './replica.ts'
+import { blankLevel, contents, get, put, reopened, replicas, send, sync, upkeep } from './replica.ts'
 
 const int = (name, value) => ({ name, type: 'int', value })
 const ids = (owner) => owner.layers.map(({ id }) => id)
@@ -87,7 +87,7 @@ test('the server numbers new objects once, and never reuses a number', () => {
   const [a, b, server] = replicas(3, blankLevel({ nextNumbers: { layer: 1, object: 40 } }))
   const settle = () => {
     sync(server, a, b)
-    server.numberNewItems()
+    upkeep(server).numberNewItems()
     sync(server, a, b)
   }
   a.addObject('things', makeObject({ id: 'a', number: 7 }))
@@ -194,7 +194,7 @@ test('a room becomes any earlier level in one step, and undo reverses every edit
       const end = seen(a)
       a.history.step(() => {
         a.updateMap({ name: 'Forces a step' })
-        a.become(version)
+        a.changeTo(version)
       })
       expect(seen(a)).toEqual(middle)
       a.history.undo()

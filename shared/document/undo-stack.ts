@@ -1,13 +1,13 @@
 import type * as Y from 'yjs'
 import type { Message } from '../messages/message.ts'
-import { nameOf } from '../records/part.ts'
+import { nameOf } from '../records/record.ts'
 import { Signal } from '../signal.ts'
 import { CellUndo, type Traces } from './cell-undo.ts'
-import type { Drafts } from './drafts.ts'
+import type { ChunkWrites } from './chunk-writes.ts'
 import type { Grid } from './grid.ts'
 import { keyOf, type LeafAddress } from './leaf-map.ts'
-import type { Outline } from './outline.ts'
-import type { LeafEdit, Records } from './records.ts'
+import type { LevelBuilder } from '../records/level-builder.ts'
+import type { LeafEdit, RecordStore } from './record-store.ts'
 import type { Removals } from './removals.ts'
 import { Reversal, type RecordEdits } from './reversal.ts'
 
@@ -24,7 +24,7 @@ const isEmpty = (step: Step): boolean => step.cells.size === 0 && step.leaves.si
 const markersOf = ({ leaves }: RecordEdits): LeafEdit[] => [...leaves.values()].filter(({ entry }) => entry)
 
 /** One person's edits, a step a gesture. Undo reverses only what is still theirs. */
-export class History {
+export class UndoStack {
   /** A step, an undo or a redo is about to change anything. */
   readonly starting = new Signal()
   private readonly cells: CellUndo
@@ -38,7 +38,8 @@ export class History {
   constructor(
     private readonly doc: Y.Doc,
     grid: Grid,
-    private readonly outline: Outline,
+    private readonly records: RecordStore,
+    private readonly builder: LevelBuilder,
     private readonly removals: Removals,
   ) {
     this.cells = new CellUndo(grid)
@@ -105,14 +106,14 @@ export class History {
   }
 
   /** @internal */
-  paint(layer: string, drafts: Drafts): void {
-    this.record((step) => this.cells.paint(layer, drafts, this.doc.clientID, step.id, step.cells))
+  paint(layer: string, writes: ChunkWrites): void {
+    this.record((step) => this.cells.paint(layer, writes, this.doc.clientID, step.id, step.cells))
   }
 
   /** @internal */
-  write(edit: (records: Records) => LeafEdit[]): void {
+  write(edit: (records: RecordStore) => LeafEdit[]): void {
     this.record(({ leaves }) => {
-      for (const leaf of edit(this.outline.records)) {
+      for (const leaf of edit(this.records)) {
         const earlier = leaves.get(leaf.key)
         leaves.set(
           leaf.key,
@@ -171,7 +172,7 @@ export class History {
       // Taking back one's own work in something that is removed is no late work on it.
       const names = [...layers, ...Array.from(step.leaves.values(), ({ name }) => name)]
       const settled = this.removals.settledAround(names, (marker) => step.leaves.has(keyOf(marker)))
-      const reversal = new Reversal(step, this.outline, this.removals)
+      const reversal = new Reversal(step, this.records, this.builder, this.removals)
       const traces = new Map([...step.cells].filter(([layer]) => !reversal.madeLayer(layer)))
       const cells = this.cells.reverse(traces, step.id)
       reversal.run(sparing)

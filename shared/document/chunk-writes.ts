@@ -12,14 +12,14 @@ import {
 import { enforce } from '../level/limits.ts'
 import { intersect, type Rect } from '../level/rect.ts'
 import { refuse } from './messages.ts'
-import type { Draft } from './runs.ts'
+import type { ChunkBuffer } from './runs.ts'
 
-/** An edit to a layer, chunk by chunk: each function fills in a blank draft of its chunk. */
-export type Drafts = Map<number, (draft: Draft) => void>
+/** An edit to a layer, chunk by chunk: each function fills in a blank buffer of its chunk. */
+export type ChunkWrites = Map<number, (buffer: ChunkBuffer) => void>
 
 /** Where runs overlap, the later one wins. What lies outside the bounds is left out. */
-export function draftRuns(runs: Iterable<Run | CellEdit>, bounds: Rect | null): Drafts {
-  const drafts: Drafts = new Map()
+export function writesOfRuns(runs: Iterable<Run | CellEdit>, bounds: Rect | null): ChunkWrites {
+  const writes: ChunkWrites = new Map()
   const piecesByKey = new Map<number, number[]>()
   for (const run of runs) {
     if (!Number.isInteger(run.x) || !Number.isInteger(run.y) || !Number.isInteger(run.value)) {
@@ -39,46 +39,51 @@ export function draftRuns(runs: Iterable<Run | CellEdit>, bounds: Rect | null): 
     }
   }
   for (const [key, pieces] of piecesByKey) {
-    drafts.set(key, (draft) => {
+    writes.set(key, (buffer) => {
       for (let i = 0; i < pieces.length; i += 3)
-        draft.fill(pieces[i + 2]!, pieces[i]!, pieces[i]! + pieces[i + 1]!)
+        buffer.fill(pieces[i + 2]!, pieces[i]!, pieces[i]! + pieces[i + 1]!)
     })
   }
-  return drafts
+  return writes
 }
 
-export function draftRect(rect: Rect, values: ArrayLike<number>, bounds: Rect | null): Drafts {
-  const drafts: Drafts = new Map()
+export function writesOfRect(rect: Rect, values: ArrayLike<number>, bounds: Rect | null): ChunkWrites {
+  const writes: ChunkWrites = new Map()
   const inside = clip(rect, bounds)
-  if (!inside) return drafts
+  if (!inside) return writes
   enforce('cells', inside.width * inside.height)
   eachChunkIn(inside, (key, part) =>
-    drafts.set(key, (draft) => {
+    writes.set(key, (buffer) => {
       for (let y = part.y; y < part.y + part.height; y++) {
         const from = (y - rect.y) * rect.width + part.x - rect.x
         const to = indexInChunk(part.x, y)
-        for (let i = 0; i < part.width; i++) draft[to + i] = values[from + i]! >>> 0
+        for (let i = 0; i < part.width; i++) buffer[to + i] = values[from + i]! >>> 0
       }
     }),
   )
-  return drafts
+  return writes
 }
 
 /** Only the cells that differ. */
-export function draftDifference(now: Cells, layer: string, wanted: Cells, wantedLayer = layer): Drafts {
-  const drafts: Drafts = new Map()
+export function writesOfDifference(
+  now: Cells,
+  layer: string,
+  wanted: Cells,
+  wantedLayer = layer,
+): ChunkWrites {
+  const writes: ChunkWrites = new Map()
   for (const key of new Set([...now.keys(layer), ...wanted.keys(wantedLayer)])) {
     if (sameChunk(now.chunk(layer, key), wanted.chunk(wantedLayer, key))) continue
-    drafts.set(key, (draft) => {
+    writes.set(key, (buffer) => {
       const before = now.chunk(layer, key)
       const after = wanted.chunk(wantedLayer, key)
       for (let i = 0; i < CHUNK_CELLS; i++) {
         const value = after?.[i] ?? 0
-        if (value !== (before?.[i] ?? 0)) draft[i] = value
+        if (value !== (before?.[i] ?? 0)) buffer[i] = value
       }
     })
   }
-  return drafts
+  return writes
 }
 
 function clip(rect: Rect, bounds: Rect | null): Rect | undefined {

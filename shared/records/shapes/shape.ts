@@ -1,4 +1,4 @@
-import { readJson } from '../json.ts'
+import { readJson } from '../../json.ts'
 import { branch, isFields, leafOf, treeOf, type Fields, type Key, type Path, type Tree } from './tree.ts'
 
 /** What is known of a value that is being changed. A value as its record was created has none of this. */

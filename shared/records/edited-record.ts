@@ -1,11 +1,19 @@
 import { readJson } from '../json.ts'
 import { randomId } from '../level/id.ts'
 import { inReadingOrder, type StoredLeaf } from './first-format.ts'
-import { kinds } from './kinds.ts'
-import { layOver, leafChanges, REMOVED, type LeafChange } from './leaves.ts'
-import { fieldOf, flatFields, nameOf, parseField, parsePart, withFields, type Part } from './part.ts'
-import { whole, type Shape } from './shape.ts'
-import type { Tree } from './tree.ts'
+import { kinds } from './kinds/kinds.ts'
+import { layOver, leafChanges, REMOVED, type LeafChange } from './shapes/leaf-changes.ts'
+import {
+  fieldOf,
+  flatFields,
+  nameOf,
+  parseField,
+  parseRecord,
+  withFields,
+  type LevelRecord,
+} from './record.ts'
+import { whole, type Shape } from './shapes/shape.ts'
+import type { Tree } from './shapes/tree.ts'
 
 /** One field that has leaves stored over it. */
 interface EditedField {
@@ -19,27 +27,27 @@ const sameLeaves = (a: readonly StoredLeaf[], b: readonly StoredLeaf[]): boolean
   a.length === b.length && a.every(({ path, json }, i) => path === b[i]!.path && json === b[i]!.json)
 
 /** A layer that has become one of another type starts from that type's defaults. */
-function ofStoredType(created: Part, leaves: readonly StoredLeaf[]): Part {
+function ofStoredType(created: LevelRecord, leaves: readonly StoredLeaf[]): LevelRecord {
   const leaf = leaves.find(({ path }) => path[0] === 'type' && path.length === 1)
   return (
-    (leaf && parsePart(nameOf(created), { ...flatFields(created), type: readJson(leaf.json) })) ?? created
+    (leaf && parseRecord(nameOf(created), { ...flatFields(created), type: readJson(leaf.json) })) ?? created
   )
 }
 
 /**
- * A part as it was created, with the leaves that have been stored over it since. Reading is total: a field whose
+ * A record as it was created, with the leaves that have been stored over it since. Reading is total: a field whose
  * leaves break the schema reads as it was created, on every replica.
  */
-export class EditedPart {
-  readonly now: Part
-  private readonly base: Part
+export class EditedRecord {
+  readonly now: LevelRecord
+  private readonly base: LevelRecord
   private readonly edited: Map<string, EditedField> | undefined
 
   /** What has not changed since an `earlier` reading is taken from it. */
   constructor(
-    readonly created: Part,
+    readonly created: LevelRecord,
     leaves: readonly StoredLeaf[],
-    earlier?: EditedPart,
+    earlier?: EditedRecord,
   ) {
     this.now = this.base = created
     if (leaves.length === 0) return

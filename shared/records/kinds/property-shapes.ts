@@ -1,7 +1,7 @@
-import { keyedList } from './keyed-list.ts'
-import { sequence } from './sequence.ts'
-import { fields, whole, type Shape } from './shape.ts'
-import { branch, isFields } from './tree.ts'
+import { keyedList } from '../shapes/keyed-list.ts'
+import { sequence } from '../shapes/sequence.ts'
+import { fields, whole, type Shape } from '../shapes/shape.ts'
+import { branch, isFields } from '../shapes/tree.ts'
 
 /** A class changes member by member, and a list item by item. Any other value changes together with its type. */
 const property: Shape = {

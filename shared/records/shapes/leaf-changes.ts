@@ -1,4 +1,4 @@
-import { readJson } from '../json.ts'
+import { readJson } from '../../json.ts'
 import { shapeAt, type Shape } from './shape.ts'
 import { branch, keysOf, ORDER, sameTree, type Path, type Tree } from './tree.ts'
 
