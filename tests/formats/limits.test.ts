@@ -31,6 +31,11 @@ test.each([
   ['cells in one Excel workbook', cellsAt('A1', 'DX1048576'), 1],
   ['cells in one Excel workbook', cellsAt('A1', 'J1000000'), 3],
   ['columns in one sheet', cellsAt('ZZZZZZ1'), 1],
+  [
+    'B1: "#DIV/0!" is not a whole number',
+    '<row r="1"><c r="A1"><v>1</v></c><c r="B1" t="e"><v>#DIV/0!</v></c><c r="C1"><v>1</v></c></row>',
+    1,
+  ],
   ['not the address of a cell', '<row r="1e9"/>', 1],
   ['not the address of a cell', '<row r="1"><c r="zzzzzz1"><v>1</v></c></row>', 1],
 ])('a workbook is refused: %s', async (cause, rows, sheets) => {
@@ -111,9 +116,12 @@ test('level JSON of a vast, empty map is small, says so, and reads back without 
   expect(level.cells.chunk('layer-3', 0)!.includes(8)).toBe(false)
 })
 
-test.each(['csv', 'xlsx'])('%s refuses to list the cells of a vast, empty map', async (format) => {
-  await expect(write(vastLevel(), format)).rejects.toThrow('width × height × layers')
-})
+test.each(['csv', 'xlsx', 'tmx', 'tmj', 'object-bin'])(
+  '%s refuses to list the cells of a vast, empty map',
+  async (format) => {
+    await expect(write(vastLevel(), format)).rejects.toThrow('width × height × layers')
+  },
+)
 
 test('a workbook that could not be read again is not written', async () => {
   await expect(write(await template('topdown', { cols: 4096, rows: 4096 }), 'xlsx')).rejects.toThrow(
@@ -130,4 +138,16 @@ test('pictures that would unpack to gigabytes are not drawn, whatever size the l
   await expect(write({ level: makeLevel({ layers }), pictures }, 'png')).rejects.toThrow(
     'pixels in the pictures',
   )
+})
+
+test('XML is counted before it is parsed', async () => {
+  await expect(read({ 'a.tmx': `<map>${'<a/>'.repeat(2_500_000)}</map>` })).rejects.toThrow(
+    'elements in one XML file',
+  )
+})
+
+test('a strategy map that could not be read again is not written', async () => {
+  const { level, pictures } = await template('strategy')
+  const vast = { ...level, bounds: { x: 0, y: 0, width: 8192, height: 8192 } }
+  await expect(write({ level: vast, pictures }, 'strategy-bin')).rejects.toThrow('width × height × layers')
 })
