@@ -18,14 +18,14 @@ function answer(question: Message): Promise<string | undefined> {
   const body = () =>
     choices
       ? selectField(
-          t('Map'),
+          option === 'layer' ? t('Layer in the file') : t('Map'),
           value,
           choices.map((choice) => [choice, choice] as const),
           keep,
         )
       : html`<p>${tell(question)}</p>
           ${textField(option, value, keep, true)}`
-  return openDialog(choices ? t('Which map?') : t('One more thing'), body, {
+  return openDialog(option === 'map' ? t('Which map?') : t('One more thing'), body, {
     action: { name: t('Continue'), run: () => value },
   })
 }

@@ -1,21 +1,49 @@
-import { compareFile } from '../../shared/connection/push.ts'
+import type { Connection } from '../../shared/connection/connection.ts'
+import { applyComparison, compareFile, keepAsBase, type ComparedFile } from '../../shared/connection/push.ts'
+import { mergeCompared } from '../../shared/merging/bases.ts'
 import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
 import { showNotes } from '../ui/dialog.ts'
 import { pickFiles } from '../ui/files.ts'
 import { sendFiles } from './import.ts'
+import { knownFiles, rememberFile, rememberUndone } from './known-files.ts'
+import { previewUpdate } from './update-preview.ts'
+
+/** The file is the base of its own next update, for as long as this one is not undone. */
+async function rememberUpdate(
+  connection: Connection,
+  comparison: ComparedFile,
+  madeStep: boolean,
+): Promise<void> {
+  const { key } = comparison
+  const earlier = knownFiles(connection).downloads?.[key]
+  const keeping = keepAsBase(connection, comparison, 'page')
+  async function follow(inEffect: boolean) {
+    const { id, base } = await keeping
+    rememberFile(connection, key, inEffect ? base : earlier)
+    rememberUndone(connection, id, !inEffect)
+  }
+  if (madeStep) connection.document.history.watchLast((inEffect) => void follow(inEffect).catch(() => {}))
+  await follow(true)
+}
 
 export async function updateFromFile(editor: Editor): Promise<void> {
-  const merged = await sendFiles(await pickFiles(), async (form, signal) => {
-    const comparison = await compareFile(editor.connection, form)
-    signal.throwIfAborted()
-    await comparison.apply()
-    return comparison
-  })
-  if (!merged) return
+  const { connection } = editor
+  const sent = await sendFiles(await pickFiles(), async (form, signal) => ({
+    form,
+    first: await compareFile(connection, form, knownFiles(connection), signal),
+  }))
+  if (!sent) return
+  const isCertain = mergeCompared(editor.document.level, sent.first).doubts.length === 0
+  const comparison = isCertain
+    ? sent.first
+    : await previewUpdate(editor, sent.first, (chosen) => compareFile(connection, sent.form, { chosen }))
+  if (!comparison) return
+  const { changes, conflicts, doubts } = applyComparison(connection, comparison)
+  await rememberUpdate(connection, comparison, changes > 0)
   editor.choose({
-    message: t('Changes merged: {count}.', { count: merged.changes }),
-    highlighted: merged.conflicts.flatMap(({ cells }) => cells),
+    message: t('Changes merged: {count}.', { count: changes }),
+    highlighted: [...conflicts, ...doubts].flatMap(({ cells }) => cells),
   })
-  await showNotes(t("Conflicts, in which the room's side stayed"), merged.conflicts)
+  if (isCertain) await showNotes(t("Conflicts, in which the room's side stayed"), conflicts)
 }

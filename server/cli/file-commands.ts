@@ -16,11 +16,14 @@ const to = () => format('--to', "the output's format, if its name does not say",
 const option = () => pairs('--option', "an option of the file's format")
 const ROOT = [
   '--root <folder>',
-  "let tilesets be updated anywhere in this folder, not only in the output's",
+  "let tilesets and pictures be anywhere in this folder, not only in the map's",
 ] as const
 
 const files = () => import('./files.ts')
-const sync = () => import('./sync.ts')
+const FORCE = [
+  '--force',
+  'also replace files that Tileroom did not write, or that were changed since',
+] as const
 
 export function addFileCommands(): void {
   command('validate <file...>', 'check maps; exit 0 if all are valid, 1 if not', 'validate levels/*.json')
@@ -33,6 +36,7 @@ export function addFileCommands(): void {
     .addOption(to())
     .addOption(option())
     .option(...ROOT)
+    .option(...FORCE)
     .option('--draft', 'write it even if it is invalid')
     .action(lazy(files, 'convert'))
 
@@ -49,6 +53,7 @@ export function addFileCommands(): void {
   )
     .addOption(pairs('--param', "one of the script's parameters"))
     .option('--out <file>', "where an action's map or an exporter's file goes")
+    .option(...FORCE)
     .action(lazy(() => import('./run.ts'), 'run'))
 
   command(
@@ -60,7 +65,8 @@ export function addFileCommands(): void {
     .addOption(option())
     .option(...ROOT)
     .option('--watch', 'keep the file current')
-    .action(lazy(sync, 'pull'))
+    .option(...FORCE)
+    .action(lazy(() => import('./pull.ts'), 'pull'))
 
   command(
     'push <file> <link>',
@@ -69,5 +75,11 @@ export function addFileCommands(): void {
   )
     .addOption(from())
     .addOption(option())
-    .action(lazy(sync, 'push'))
+    .option(...ROOT)
+    .option(
+      '--base <version>',
+      'the version that the file came from, or "now" to replace the map with the file',
+    )
+    .option('--keep-room', "where it is not known who made a difference, keep the room's side")
+    .action(lazy(() => import('./push.ts'), 'push'))
 }

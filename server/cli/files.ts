@@ -1,16 +1,18 @@
 import { dirname, relative, resolve } from 'node:path'
 import { normalize } from 'pathe'
 import { enforceOptions, formatNamed, writeLevel, writerFor } from '../../shared/formats/convert.ts'
-import type { Bundle, Options } from '../../shared/formats/format.ts'
+import type { Bundle, Options, Writing } from '../../shared/formats/format.ts'
 import { say } from '../../shared/formats/messages.ts'
 import { isInside } from '../../shared/formats/output.ts'
 import { checkLevel } from '../../shared/kits/check.ts'
 import { isValid } from '../../shared/level/problem.ts'
 import { describe, UserError } from '../../shared/messages/message.ts'
-import { filesIn, readLevelFile } from '../files/read.ts'
+import { FilesIn, readLevelFile } from '../files/read.ts'
 import { writeFiles } from '../files/write.ts'
 import { refuse } from '../messages.ts'
 import { platform } from '../platform.ts'
+import { refuse as refuseSync } from './sync-messages.ts'
+import { readTrack, writeTrack } from './track.ts'
 import { print, printProblems, warn } from './report.ts'
 
 export interface Flags {
@@ -19,6 +21,7 @@ export interface Flags {
   option?: Options
   root?: string
   draft?: boolean
+  force?: boolean
 }
 
 const missingNote = (missing: string[], file: string) =>
@@ -31,26 +34,44 @@ export async function readAndTell(path: string, { from, option: options }: Flags
   return imported
 }
 
-export async function writeAndTell(
+export const rootOf = (file: string, { root }: Flags): string => resolve(root ?? dirname(file))
+
+/** The files that a level becomes at a place, by their paths from the root. */
+export async function filesFor(
   { level, pictures }: Bundle,
   out: string,
   flags: Flags,
-  allow?: Parameters<typeof writeFiles>[2],
+  destination: Pick<Writing, 'files' | 'isTheirs'>,
 ) {
-  const root = resolve(flags.root ?? dirname(out))
+  const root = rootOf(out, flags)
   const path = normalize(relative(root, out))
   if (!isInside(path)) throw refuse('outside-root', { path: out, root })
   const format = flags.to ? formatNamed(flags.to) : writerFor(out, level)
-  const writing = {
+  const source = async (hash: string) => pictures.get(hash)
+  return writeLevel(format, {
     level,
-    pictures: async (hash: string) => pictures.get(hash),
+    pictures: source,
     path,
-    files: filesIn(root),
     options: flags.option ?? {},
     platform,
-  }
-  const { files, notes } = await writeLevel(format, writing)
-  return { hashes: await writeFiles(root, files, allow), notes }
+    ...destination,
+  })
+}
+
+const isPicture = (path: string) => /\.(png|jpg|gif|webp|bmp)$/.test(path)
+
+/** Writes the file that was named. One that goes with it replaces only an earlier state of itself. */
+export async function writeAndTell(bundle: Bundle, out: string, flags: Flags) {
+  const root = rootOf(out, flags)
+  const { files, notes } = await filesFor(bundle, out, flags, { files: new FilesIn(root) })
+  const hashes = await writeFiles(root, files, async (path, present, file) => {
+    const isOurs = file === files[0] || file.supersedes || (await readTrack(path))?.hashes[path] === present
+    if (!isOurs && !flags.force) throw refuseSync('not-ours', { path })
+  })
+  // A picture is never replaced, so it needs no record. Nor does a conversion fail for want of one.
+  for (const [path, hash] of [...hashes].slice(1).filter(([one]) => !isPicture(one)))
+    await writeTrack(path, '', { base: '', hashes: { [path]: hash } }).catch(() => {})
+  return { notes }
 }
 
 export async function validate(paths: string[], { from, option: options = {} }: Flags): Promise<void> {

@@ -15,6 +15,7 @@ import { print, printProblems, warn } from './report.ts'
 interface Flags {
   param?: Record<string, string>
   out?: string
+  force?: boolean
 }
 
 /** Runs the script and deals with every outcome but an action's, whose level it returns. */
@@ -64,5 +65,7 @@ export async function run(script: string, map: string, flags: Flags): Promise<vo
   if (!flags.out)
     throw refuse('cannot-write', { path: map, cause: 'an action needs --out, which may name the same file' })
   const to = flags.out === map ? format.id : undefined
-  ;(await writeAndTell({ level: changed, pictures }, flags.out, { to })).notes.forEach(warn)
+  ;(await writeAndTell({ level: changed, pictures }, flags.out, { to, force: flags.force })).notes.forEach(
+    warn,
+  )
 }

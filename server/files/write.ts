@@ -1,13 +1,15 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { open, rename, rm, stat } from 'node:fs/promises'
+import { lstat, open, rm, stat } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import type { OutputFile } from '../../shared/formats/format.ts'
 import { isInside } from '../../shared/formats/output.ts'
 import { randomId } from '../../shared/level/id.ts'
 import { UserError } from '../../shared/messages/message.ts'
 import { causeOf, refuse } from '../messages.ts'
+import { staysIn } from './confine.ts'
 import { makeFolder } from './folder.ts'
+import { replaceFile } from './replace.ts'
 
 const BLOCK = 1 << 20
 
@@ -64,12 +66,13 @@ export async function writePieces(path: string, pieces: OutputFile['data']): Pro
 
 /**
  * Writes files under a root: all of them or, if one fails, none. A file that would not change is left alone.
+ * The first is the one that the user named. No other is reached through a symlink that leaves the root.
  * `allow` sees each file that would be replaced, and can throw. Resolves with every file's hash, by its full path.
  */
 export async function writeFiles(
   root: string,
   files: readonly OutputFile[],
-  allow: (path: string, presentHash: string) => unknown = () => {},
+  allow: (path: string, presentHash: string, file: OutputFile) => unknown = () => {},
 ): Promise<Map<string, string>> {
   const hashes = new Map<string, string>()
   const staged: { temporary: string; path: string; changed?: boolean }[] = []
@@ -78,6 +81,7 @@ export async function writeFiles(
     for (const file of files) {
       if (!isInside(file.path)) throw refuse('outside-root', { path: file.path, root })
       path = join(root, file.path)
+      if (file !== files[0] && !(await staysIn(root, path))) throw refuse('outside-root', { path, root })
       if ((await stat(path).catch(() => undefined))?.isDirectory()) throw new Error('it is a folder')
       const entry: (typeof staged)[number] = {
         path,
@@ -86,13 +90,14 @@ export async function writeFiles(
       staged.push(entry)
       makeFolder(dirname(path))
       hashes.set(path, await writePieces(entry.temporary, file.data))
-      const present = await hashOfFile(path)
+      const present =
+        (await hashOfFile(path)) ?? ((await lstat(path).catch(() => undefined)) && 'a broken link')
       entry.changed = present !== hashes.get(path)
-      if (present && entry.changed) await allow(path, present)
+      if (present && entry.changed) await allow(path, present, file)
     }
     // The main file comes first, so it is replaced last, when what it names is in place.
     for (const entry of staged.toReversed())
-      if (entry.changed) await rename(entry.temporary, (path = entry.path))
+      if (entry.changed) await replaceFile(entry.temporary, (path = entry.path))
     return hashes
   } catch (error) {
     throw error instanceof UserError ? error : refuse('cannot-write', { path, cause: causeOf(error) })

@@ -1,7 +1,10 @@
 import { Hono } from 'hono'
+import { downloadKey } from '../../shared/connection/push.ts'
 import { formatNamed } from '../../shared/formats/convert.ts'
+import { stemOf } from '../../shared/formats/output.ts'
 import { sha256 } from '../hash.ts'
 import { refuse } from '../messages.ts'
+import { handOut } from '../rooms/hand-out.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { isFresh, sendBytes, sendDownload } from './bodies.ts'
 import { versionDocument } from './history-routes.ts'
@@ -16,15 +19,20 @@ export function exportRoutes(rooms: Rooms): Hono {
   const app = new Hono()
 
   app.get('/export', async (c) => {
-    const { id, role } = await enter(c, 'view')
+    const { id } = await enter(c, 'view')
     const { format = 'level', draft, version, key: _key, ...options } = c.req.query()
     const room = await rooms.open(id)
     await room.numbering
     const state = version ? await versionDocument(rooms, id, version) : room.state()
     const request = { source: await heldSource(c, rooms, id, state), format, options, draft: draft === '1' }
     const download = await jobs.run('exportLevel', request, jobFor(c, id))
-    if (!download.problems && !version && role !== 'view' && formatNamed(format).reads)
-      room.timeline.checkpoint('base', state)
+    if (!download.problems && formatNamed(format).reads) {
+      c.header('Tileroom-Base', await handOut(rooms, id, 'export', [state]))
+      c.header(
+        'Tileroom-File',
+        encodeURIComponent(downloadKey(formatNamed(format).id, stemOf(download.name))),
+      )
+    }
     return sendDownload(c, download)
   })
 
@@ -43,6 +51,7 @@ export function exportRoutes(rooms: Rooms): Hono {
       return sendBytes(c, await jobs.run('levelJson', valid.data, jobFor(c, id)), 'application/json')
     const source = await heldSource(c, rooms, id, valid.data)
     const main = await jobs.run('mainFile', { source, format, options }, jobFor(c, id))
+    if (formatNamed(format).reads) await handOut(rooms, id, 'level', [valid.data])
     return sendBytes(c, main, formatNamed(format).mime)
   })
 

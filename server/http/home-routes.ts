@@ -1,11 +1,13 @@
 import { Hono, type Context } from 'hono'
 import * as z from 'zod/mini'
+import { formatNamed } from '../../shared/formats/convert.ts'
 import { say as sayOfFile } from '../../shared/formats/messages.ts'
 import { enforce } from '../../shared/level/limits.ts'
-import type { NewRoom } from '../jobs/create.ts'
 import { refuse } from '../messages.ts'
+import { handOut } from '../rooms/hand-out.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import type { Settings } from '../settings.ts'
+import { markAsTemplate } from '../storage/bases.ts'
 import { admit, enforceOwnPage, keyOf, sameSecret } from './access.ts'
 import { readForm, readJson, sendBytes, sendDownload } from './bodies.ts'
 import { versionDocument } from './history-routes.ts'
@@ -49,14 +51,19 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
     enforce('roomsPerMinute', count)
   }
 
-  async function fromJson(c: Context): Promise<NewRoom> {
+  async function createFromJson(c: Context) {
     const { template = '', copyOf, ...request } = await readJson(c, creation)
-    if (!copyOf) return jobs.run('fromTemplate', { template, ...request }, jobFor(c))
+    if (!copyOf) {
+      const start = await jobs.run('fromTemplate', { template, ...request }, jobFor(c))
+      const room = await rooms.create(start)
+      await markAsTemplate(store, room.id, start.root)
+      return room
+    }
     const { id } = await admit(rooms, copyOf.id, copyOf.key, 'view')
     return c.var.traffic.inTurn(`copy ${id}`, async () => {
       const state = copyOf.version ? await versionDocument(rooms, id, copyOf.version) : undefined
       const source = await heldSource(c, rooms, id, state)
-      return jobs.run('fromDocument', { ...source, name: request.name }, jobFor(c, id))
+      return rooms.create(await jobs.run('fromDocument', { ...source, name: request.name }, jobFor(c, id)))
     })
   }
 
@@ -66,8 +73,7 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
 
   app.post('/rooms', async (c) => {
     enforceMayCreate(c)
-    if (!c.req.header('Content-Type')?.startsWith('multipart/'))
-      return c.json(await rooms.create(await fromJson(c)), 201)
+    if (!c.req.header('Content-Type')?.startsWith('multipart/')) return c.json(await createFromJson(c), 201)
     const room = await jobs.run('fromUpload', await readForm(c), jobFor(c))
     const { missing, notes } = room
     if (missing.length && !room.accepted)
@@ -81,7 +87,11 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
     for (const { id, key } of wanted) ids.push((await admit(rooms, id, key, 'view')).id)
     return c.var.traffic.inTurn('export', async () => {
       const request = { sources: await heldSources(c, rooms, ids), format, draft, options: {} }
-      return sendDownload(c, await jobs.run('exportMany', request, jobFor(c)))
+      const download = await jobs.run('exportMany', request, jobFor(c))
+      if (!download.problems && formatNamed(format).reads)
+        for (const id of new Set(ids))
+          await handOut(rooms, id, 'export', request.sources[ids.indexOf(id)]!.updates)
+      return sendDownload(c, download)
     })
   })
 

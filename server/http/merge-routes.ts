@@ -1,14 +1,20 @@
-import { Hono } from 'hono'
+import { Hono, type Context } from 'hono'
+import { isValid } from '../../shared/level/problem.ts'
+import { MOST_POSSIBLE_BASES } from '../../shared/merging/bases.ts'
 import { refuse } from '../messages.ts'
+import { handOut } from '../rooms/hand-out.ts'
 import type { Rooms } from '../rooms/rooms.ts'
+import { markAsWritten, stateNamed, statesOf } from '../storage/bases.ts'
 import { addPictures } from '../storage/pictures.ts'
 import { pagesUnder, versionsOf } from '../storage/versions.ts'
 import { readBody, readForm, isFresh, sendBytes, sendProblems } from './bodies.ts'
 import { entering, takeSlot } from './room-routes.ts'
-import { isValid } from '../../shared/level/problem.ts'
+import { jobFor } from './traffic.ts'
 
-const MOST_BASES = 40
 const BINARY = 'application/octet-stream'
+
+/** A token for the place where a file is kept. */
+const placeOf = (c: Context) => /^\w{1,32}$/.exec(c.req.query('holder') ?? '')?.[0] ?? ''
 
 /** Under `/api/rooms/:id`: files that leave a room, and come back to be merged. */
 export function mergeRoutes(rooms: Rooms): Hono {
@@ -16,54 +22,78 @@ export function mergeRoutes(rooms: Rooms): Hono {
   const enter = entering(rooms)
   const app = new Hono()
 
-  // For `pull`: the document, if the map is valid now and has changed.
+  async function settledVersions(id: string) {
+    await rooms.live(id)?.timeline.settled()
+    return versionsOf(store, id)
+  }
+
+  // For `pull`: the level as a document, if the map is valid now and has changed.
   app.post('/pull', async (c) => {
-    const { id, role } = await enter(c, 'view')
-    const { file, timeline } = await rooms.open(id)
+    const { id } = await enter(c, 'view')
+    const { file } = await rooms.open(id)
     if (!file.large || !c.req.header('If-None-Match')) await file.refresh()
     if (!isValid(file.problems)) return sendProblems(c, file.problems)
     if (file.hash && isFresh(c, file.hash)) return c.body(null, 304)
-    const valid = await store.valid(id)
+    const valid = await file.lastValid()
     if (!valid) throw refuse('busy')
     isFresh(c, valid.hash)
-    const base = role === 'view' ? '' : (await timeline.keep('base', '', valid.data)).id
-    return sendBytes(c, valid.data, 'application/octet-stream', { 'Tileroom-Base': base })
+    c.var.traffic.hold(valid.data.length)
+    const [document, base] = await Promise.all([
+      jobs.run('freshDocument', valid.data, jobFor(c, id)),
+      handOut(rooms, id, placeOf(c) ? `offer ${placeOf(c)}` : 'pull', [valid.data]),
+    ])
+    return sendBytes(c, document, BINARY, { 'Tileroom-Base': base })
+  })
+
+  app.post('/pull/:base{[0-9a-f]{32}}', async (c) => {
+    await markAsWritten(store, (await enter(c, 'view')).id, c.req.param('base'), placeOf(c))
+    return c.body(null, 204)
   })
 
   app.post('/compare', async (c) => {
     const { id } = await enter(c, 'edit')
-    await rooms.live(id)?.timeline.settled()
-    const bases = (await versionsOf(store, id)).filter(
-      ({ reason }) => reason === 'base' || reason === 'created',
-    )
-    // The file may since have been replaced by one that a teammate pulled, but not by an older one.
-    const last = bases.findIndex((base) => base.id === c.req.query('last'))
-    const candidates = last < 0 ? bases : bases.slice(0, last + 1)
-    const roots = [
-      ...new Set([...candidates.slice(0, MOST_BASES), ...candidates.slice(-1)].map(({ root }) => root)),
-    ]
+    const form = await readForm(c)
+    const versions = await settledVersions(id)
     const slots: number[] = []
     const input = {
+      form,
+      versions,
+      slots,
       updates: await rooms.updates(id),
       pictures: await store.blobs('pictures', id, await store.hashes('pictures', id)),
-      form: await readForm(c),
-      roots,
-      pages: await pagesUnder(store, id, roots),
-      slots,
+      pages: await pagesUnder(
+        store,
+        id,
+        versions.map(({ root }) => root),
+      ),
     }
+    for (const bytes of [...input.updates, ...input.pictures.values(), ...input.pages.values()])
+      c.var.traffic.hold(bytes.length)
     for (;;) {
-      const { fork, pictures, needed = 0 } = await jobs.run('compare', input, { signal: c.req.raw.signal })
-      while (slots.length < needed) slots.push(await takeSlot(rooms, id))
-      if (!fork) continue
+      const { answer, key, pictures, needed = 0 } = await jobs.run('compare', input, jobFor(c, id))
+      while (slots.length < needed) slots.push(await takeSlot(rooms, id, c.req.query('taker')))
+      if (!answer) continue
       await addPictures(store, id, pictures)
-      return sendBytes(c, fork, BINARY)
+      return sendBytes(c, answer, BINARY, { 'Tileroom-File': encodeURIComponent(key) })
     }
   })
 
+  // For `pull`, which sends no file: the ids of the versions that one may have come from, or none if that is unknown.
+  app.get('/bases', async (c) => {
+    const states = statesOf(await settledVersions((await enter(c, 'view')).id))
+    const recorded = c.req.query('recorded')
+    const possible =
+      recorded === undefined
+        ? states.filter((one) => one.wasRead || one.wasWritten)
+        : [stateNamed(states, recorded) ?? []].flat()
+    return c.json(possible.length > MOST_POSSIBLE_BASES ? [] : possible.map(({ id }) => id))
+  })
+
   app.post('/bases', async (c) => {
-    const { id } = await enter(c, 'edit')
+    const { id: room } = await enter(c, 'edit')
     const state = await readBody(c, 'messageBytes')
-    return c.json({ id: (await (await rooms.open(id)).timeline.keep('base', '', state)).id }, 201)
+    const { id, root } = await (await rooms.open(room)).timeline.keep('base', `push ${placeOf(c)}`, state)
+    return c.json({ id, base: root }, 201)
   })
   return app
 }

@@ -1,92 +1,83 @@
-import { encodeFork } from '../../shared/connection/fork.ts'
-import { openDocument } from '../../shared/document/stored.ts'
-import { NO_FILES, readLevel, writeLevel } from '../../shared/formats/convert.ts'
-import type { FormatEntry } from '../../shared/formats/formats.ts'
-import { refuse } from '../../shared/formats/messages.ts'
-import { bytesOf } from '../../shared/formats/output.ts'
-import { filesOf, readUpload, type Upload } from '../../shared/formats/upload.ts'
-import { extentOf, movedTo } from '../../shared/level/extent.ts'
+import { encodeComparison } from '../../shared/connection/fork.ts'
+import { CLAIM_FIELD, claimSchema, downloadKey } from '../../shared/connection/push.ts'
+import { Grid } from '../../shared/document/grid.ts'
+import type { LevelDocument } from '../../shared/document/level-document.ts'
+import { createDocument, openDocument } from '../../shared/document/stored.ts'
+import { stemOf } from '../../shared/formats/output.ts'
+import { check, parseJson } from '../../shared/formats/text.ts'
+import { cellAt, chunkKeyAt, indexInChunk } from '../../shared/level/cells.ts'
+import { cellLayers } from '../../shared/level/layer.ts'
 import type { Level } from '../../shared/level/level.ts'
-import { align } from '../../shared/merging/align.ts'
-import { difference } from '../../shared/merging/difference.ts'
+import { compareWithRoom } from '../../shared/merging/bases.ts'
+import { eachDifference } from '../../shared/merging/difference.ts'
+import { MapFile } from '../../shared/merging/map-file.ts'
+import type { Fork } from '../../shared/merging/merge.ts'
+import { refuse } from '../../shared/merging/messages.ts'
 import { platform } from '../platform.ts'
-import { levelOf } from '../storage/pages.ts'
+import { pagesOf, versionReader } from '../storage/pages.ts'
+import { stateNamed, statesOf } from '../storage/bases.ts'
 import type { Blobs } from '../storage/store.ts'
+import type { StoredVersion } from '../storage/versions.ts'
 import { readForm, type Form } from './create.ts'
 import type { Source } from './export.ts'
 
-interface Comparison extends Source {
+interface Request extends Source {
   form: Form
-  /** The versions that the file may have come from, newest first. */
-  roots: string[]
+  versions: StoredVersion[]
   pages: Blobs
   /** Slots set aside for the file's new tilesets. */
   slots: number[]
 }
 
-async function filesFor(
-  level: Level,
-  format: FormatEntry,
-  path: string,
-  pictures: Blobs,
-  options = {},
-): Promise<Upload> {
-  const writing = {
-    level,
-    pictures: async (hash: string) => pictures.get(hash),
-    path,
-    files: NO_FILES,
+/** Whether a file changes a cell that has been painted, and is as in the first version again. */
+function changesRestoredCell({ doc, level }: LevelDocument, first: Level, { seen, theirs }: Fork): boolean {
+  const grid = new Grid(doc)
+  let found = false
+  for (const { id } of cellLayers(level)) {
+    eachDifference(seen.cells, theirs.cells, id, theirs.bounds, (x, y) => {
+      const wasPainted = (grid.read(id, chunkKeyAt(x, y))?.writerAt(indexInChunk(x, y)).client ?? 0) !== 0
+      found ||= wasPainted && cellAt(level.cells, id, x, y) === cellAt(first.cells, id, x, y)
+    })
+  }
+  return found
+}
+
+/** Reads a file, and compares it with each version that it may have come from. If it needs more slots, it says how many. */
+export async function compare({ form, updates, pictures, versions, pages, slots }: Request) {
+  const { upload, options } = await readForm(form)
+  if (options[CLAIM_FIELD] === undefined) throw refuse('old-push')
+  const claim = check(claimSchema, parseJson(options[CLAIM_FIELD], CLAIM_FIELD), CLAIM_FIELD)
+  let needed = 0
+  const newSlot = () => slots[needed++] ?? 0
+  const file = await MapFile.open({
+    upload,
     options,
     platform,
-  }
-  return new Map((await writeLevel(format, writing)).files.map((file) => [file.path, bytesOf(file.data)]))
-}
+    pictures: async (hash) => pictures.get(hash),
+    newSlot,
+  })
+  const { format, path } = file.read
 
-/** Reads a file, and finds the version that it differs least from. If it needs more slots, it says how many. */
-export async function compare({ form, updates, pictures, roots, pages, slots }: Comparison) {
-  const { upload, options } = await readForm(form)
-  let file = await readUpload(upload, options, platform)
-  const { format, path } = file
-  const reread = (files: Upload, main: string) =>
-    readLevel({ path: main, bytes: files.get(main)!, files: filesOf(files), options, platform }, format.id)
-  // The room has the tilesets and pictures that the person did not send again.
-  if (file.missing.length && format.writes) {
-    const held = await filesFor(
-      openDocument(...updates).level,
-      format,
-      'held/map',
-      pictures,
-      format.options?.includes('tilesets') ? { tilesets: 'kept' } : {},
-    )
-    file = await readUpload(upload, { ...options, map: path }, platform, filesOf(held))
-  }
-
-  const fit = (level: Level, base: Level, newSlot: () => number) => {
-    const { x, y } = extentOf(base)
-    const lostOrigin = level.bounds?.x === 0 && level.bounds.y === 0 && (x !== 0 || y !== 0)
-    return align(lostOrigin ? movedTo(level, { x, y }) : level, base, newSlot)
-  }
-  let closest: { base: Level; distance: number } | undefined
-  for (const root of roots) {
-    const base = levelOf(root, pages)
-    const { cells, fields } =
-      roots.length > 1
-        ? difference(
-            base,
-            fit(file.level, base, () => 0),
-          )
-        : { cells: 0, fields: 0 }
-    if (cells + fields < (closest?.distance ?? Infinity)) closest = { base, distance: cells + fields }
-  }
-  const { base } = closest!
-  const mainName = path.replace(/.*\//, '')
-  const written = format.writes && (await reread(await filesFor(base, format, mainName, pictures), mainName))
-  const stillMissing =
-    file.missing.length > (written ? written.missing.length : 0) && !format.picturesOptional
-  if (stillMissing) throw refuse('missing-files', { names: file.missing.join(', ') })
-  let needed = 0
-  const theirs = fit(file.level, base, () => slots[needed++] ?? 0)
+  const read = versionReader(pages)
+  const states = statesOf(versions, claim.undone).map((state) => ({
+    ...state,
+    wasFile: state.wasRead || (state.wasWritten && !!format.writes),
+    level: () => read(state.root),
+  }))
+  const key = downloadKey(format.id, stemOf(path))
+  const recorded = claim.pulled ?? claim.downloads?.[key]
+  const document = openDocument(...updates)
+  const comparison = await compareWithRoom(file, document.level, states, {
+    chosen: claim.chosen && (stateNamed(states, claim.chosen)?.id ?? claim.chosen),
+    recorded: recorded === undefined ? undefined : (stateNamed(states, recorded) ?? null),
+    replaced: claim.pulled !== undefined,
+    crossesLostStates: (fork) => changesRestoredCell(document, read(versions.at(-1)!.root), fork),
+  })
   if (needed > slots.length) return { needed }
-  const seen = written ? fit(written.level, base, () => 0) : base
-  return { fork: encodeFork({ base, seen, theirs }), pictures: file.pictures }
+  return { answer: encodeComparison(comparison), key, pictures: file.read.pictures }
 }
+
+export const basePages = (updates: Uint8Array[]) => pagesOf(openDocument(...updates).level, [])
+
+/** The level alone, with nothing that was ever deleted, and no comments or scripts. */
+export const freshDocument = (state: Uint8Array): Uint8Array => createDocument(openDocument(state).level)

@@ -1,4 +1,4 @@
-export { compare } from './compare.ts'
+export { basePages, compare, freshDocument } from './compare.ts'
 export { fromDocument, fromFile, fromTemplate, fromUpload } from './create.ts'
 export {
   exportLevel,

@@ -1,12 +1,20 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib'
 import * as decoding from 'lib0/decoding'
 import * as encoding from 'lib0/encoding'
-import { CellGrid, CHUNK_CELLS, chunkKey, chunkPosition } from '../../shared/level/cells.ts'
+import { setIfUndefined } from 'lib0/map'
+import {
+  CellGrid,
+  CHUNK_CELLS,
+  chunkKey,
+  chunkPosition,
+  type ChunksByLayer,
+} from '../../shared/level/cells.ts'
 import { mapLayers } from '../../shared/level/extent.ts'
 import { allLayers, hasCells } from '../../shared/level/layer.ts'
 import type { Level } from '../../shared/level/level.ts'
 import { limits } from '../../shared/level/limits.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
+import type { Tileset } from '../../shared/level/tileset.ts'
 import { messages } from '../../shared/messages/message.ts'
 import { sha256 } from '../hash.ts'
 import type { Blobs } from './store.ts'
@@ -18,7 +26,7 @@ import type { Blobs } from './store.ts'
  *   0  the level's JSON without tilesets, objects or cells      2  a layer, and a run of its objects as JSON
  *   1  a tileset's JSON                                         3  a layer, then { x  y  1,024 u32s }… of 4×4 chunks
  */
-const [OUTLINE, TILESET, OBJECTS, CELLS] = [0, 1, 2, 3]
+const [OUTLINE, TILESET, OBJECTS, CELLS] = [0, 1, 2, 3] as const
 
 const { refuse } = messages({
   'damaged-version': {
@@ -112,29 +120,54 @@ function opened(page: Uint8Array | undefined, hash?: string): Buffer {
 /** The hashes that a root or an index lists. */
 export const listedIn = (page: Uint8Array): string[] => opened(page).toString().split(',')
 
-export function levelOf(root: string, pages: Blobs): Level {
-  const listed = (hash: string) => opened(pages.get(hash), hash).toString().split(',')
-  const cells = new CellGrid()
-  const objects = new Map<string, LevelObject[][]>()
-  const tilesets: Level['tilesets'][number][] = []
+type Page =
+  | { kind: typeof OUTLINE; value: Level }
+  | { kind: typeof TILESET; value: Tileset }
+  | { kind: typeof OBJECTS; layer: string; value: LevelObject[] }
+  | { kind: typeof CELLS; layer: string; value: Map<number, Uint32Array> }
+
+function readPage(bytes: Uint8Array): Page {
+  const decoder = decoding.createDecoder(bytes)
+  const [kind, layer] = [decoding.readVarUint(decoder), decoding.readVarString(decoder)]
+  if (kind !== CELLS)
+    return { kind, layer, value: JSON.parse(decoding.readVarString(decoder)) as unknown } as Page
+  const value = new Map<number, Uint32Array>()
+  while (decoding.hasContent(decoder)) {
+    const key = chunkKey(decoding.readVarInt(decoder), decoding.readVarInt(decoder))
+    value.set(key, new Uint32Array(new Uint8Array(decoding.readUint8Array(decoder, CHUNK_CELLS * 4)).buffer))
+  }
+  return { kind, layer, value }
+}
+
+function levelFrom(pages: Page[]): Level {
+  const chunks: ChunksByLayer = new Map()
+  const objects = new Map<string, LevelObject[]>()
+  const tilesets: Tileset[] = []
   let outline: Level | undefined
-  for (const hash of listed(root).flatMap(listed)) {
-    const decoder = decoding.createDecoder(opened(pages.get(hash), hash))
-    const [kind, layer] = [decoding.readVarUint(decoder), decoding.readVarString(decoder)]
-    const json = () => JSON.parse(decoding.readVarString(decoder)) as never
-    if (kind === OUTLINE) outline = json()
-    if (kind === TILESET) tilesets.push(json())
-    if (kind === OBJECTS) objects.set(layer, [...(objects.get(layer) ?? []), json()])
-    if (kind === CELLS && !cells.chunks.has(layer)) cells.chunks.set(layer, new Map())
-    while (decoding.hasContent(decoder)) {
-      const key = chunkKey(decoding.readVarInt(decoder), decoding.readVarInt(decoder))
-      cells.chunks
-        .get(layer)!
-        .set(key, new Uint32Array(new Uint8Array(decoding.readUint8Array(decoder, CHUNK_CELLS * 4)).buffer))
-    }
+  for (const page of pages) {
+    if (page.kind === OUTLINE) outline = page.value
+    else if (page.kind === TILESET) tilesets.push(page.value)
+    else if (page.kind === OBJECTS)
+      setIfUndefined(objects, page.layer, (): LevelObject[] => []).push(...page.value)
+    else
+      for (const [key, chunk] of page.value)
+        setIfUndefined(chunks, page.layer, () => new Map()).set(key, chunk)
   }
   const layers = mapLayers(outline!.layers, (layer) =>
-    layer.type === 'object' ? { ...layer, objects: objects.get(layer.id)?.flat() ?? [] } : layer,
+    layer.type === 'object' ? { ...layer, objects: objects.get(layer.id) ?? [] } : layer,
   )
-  return { ...outline!, tilesets, layers, cells }
+  return { ...outline!, tilesets, layers, cells: new CellGrid(chunks) }
 }
+
+/** Reads versions by their roots. Each shares its unchanged chunks and objects with the one read before it. */
+export function versionReader(pages: Blobs): (root: string) => Level {
+  const listed = (hash: string) => opened(pages.get(hash), hash).toString().split(',')
+  let last = new Map<string, Page>()
+  return (root) => {
+    const hashes = listed(root).flatMap(listed)
+    last = new Map(hashes.map((hash) => [hash, last.get(hash) ?? readPage(opened(pages.get(hash), hash))]))
+    return levelFrom([...last.values()])
+  }
+}
+
+export const levelOf = (root: string, pages: Blobs): Level => versionReader(pages)(root)

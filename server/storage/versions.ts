@@ -4,7 +4,10 @@ import { listedIn } from './pages.ts'
 import type { Statement } from './sql.ts'
 import { putBlobs, storable, type Blobs, type Store } from './store.ts'
 
-/** A `base` is the map as some file had it. It is kept for merging, and is not part of the history that people see. */
+/**
+ * A `base` is the map as some file had it, and its name says who holds that file. It is kept for merging, and is
+ * not part of the history that people see.
+ */
 export interface StoredVersion extends Omit<Version, 'reason' | 'createdAt'> {
   reason: Version['reason'] | 'base'
   root: string
@@ -92,7 +95,21 @@ export async function pagesUnder(store: Store, room: string, roots: string[]): P
 }
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000]
-const RECENT_BASES = 20
+const RECENT_BASES = 30
+const MOST_HOLDERS = 200
+
+/** The newest few different ones of each holder, and of all. A holder who pulls often pushes out nobody else's. */
+function recentBases(bases: StoredVersion[]): Set<StoredVersion> {
+  const newest = (some: StoredVersion[]) =>
+    [...new Map(some.toReversed().map((base) => [base.root, base])).values()]
+      .sort((a, b) => b.createdAt - a.createdAt)
+      .slice(0, RECENT_BASES)
+  const holders = [...new Set(bases.map(({ name }) => name))].slice(0, MOST_HOLDERS)
+  return new Set([
+    ...newest(bases),
+    ...holders.flatMap((holder) => newest(bases.filter(({ name }) => name === holder))),
+  ])
+}
 
 /**
  * All are kept for a day, then one an hour for a week, one a day for three months, and one a week. The first of
@@ -100,12 +117,11 @@ const RECENT_BASES = 20
  */
 function outdated(versions: StoredVersion[], now: number): StoredVersion[] {
   const spans = new Set<string>()
-  const recent = versions.filter(({ reason }) => reason === 'base').slice(0, RECENT_BASES)
+  const recent = recentBases(versions.filter(({ reason }) => reason === 'base'))
   return versions.toReversed().filter((version) => {
     const { name, reason, createdAt } = version
     const age = now - createdAt
-    if (name || reason === 'created' || recent.includes(version) || (age < DAY && reason !== 'base'))
-      return false
+    if (reason === 'base' ? recent.has(version) : name || reason === 'created' || age < DAY) return false
     const length = age < DAY ? 10 * MINUTE : age < 7 * DAY ? HOUR : age < 90 * DAY ? DAY : 7 * DAY
     const span = `${reason === 'base'} ${length} ${Math.floor(createdAt / length)}`
     return spans.has(span) || !spans.add(span)

@@ -1,22 +1,23 @@
 import * as decoding from 'lib0/decoding'
 import * as encoding from 'lib0/encoding'
 import { Chunk } from '../document/chunk.ts'
-import { createDocument, openDocument } from '../document/stored.ts'
 import { NOBODY } from '../document/writer.ts'
-import { CellGrid, CHUNK_CELLS, differingKeys } from '../level/cells.ts'
+import { CellGrid, CHUNK_CELLS, differingKeys, type Cells } from '../level/cells.ts'
 import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
-import type { Fork } from '../merging/merge.ts'
+import { chunksOf } from '../merging/state.ts'
+import type { Comparison } from '../merging/bases.ts'
 
 /*
- * The server's answer to a file: `theirs` as a document, then `base` and `seen`. Those two are mostly the same as
- * `theirs`, so each is its JSON without cells, a count, and { layer  key  body } for each chunk that differs.
+ * The server's answer to a file: JSON of all but the forks, their count, and `theirs`, `seen` and `base` of each.
+ * A level is mostly the same as the one before it, so it is its JSON without cells, a count, and
+ * { layer  key  body } for each chunk that differs.
  */
 const BLANK = new Uint32Array(CHUNK_CELLS)
 
-function writeAgainst(encoder: encoding.Encoder, { cells, ...fields }: Level, theirs: Level): void {
+function writeAgainst(encoder: encoding.Encoder, { cells, ...fields }: Level, before: Cells): Cells {
   const differing = cellLayers(fields).flatMap(({ id }) =>
-    differingKeys(cells, theirs.cells, id).map((key) => ({ id, key, values: cells.chunk(id, key) ?? BLANK })),
+    differingKeys(cells, before, id).map((key) => ({ id, key, values: cells.chunk(id, key) ?? BLANK })),
   )
   encoding.writeVarString(encoder, JSON.stringify(fields))
   encoding.writeVarUint(encoder, differing.length)
@@ -25,16 +26,12 @@ function writeAgainst(encoder: encoding.Encoder, { cells, ...fields }: Level, th
     encoding.writeVarInt(encoder, key)
     encoding.writeVarUint8Array(encoder, Chunk.of(values, NOBODY).encode().body)
   }
+  return sharedGrid(cells, fields)
 }
 
-function readAgainst(decoder: decoding.Decoder, theirs: Level): Level {
+function readAgainst(decoder: decoding.Decoder, before: Cells): Level {
   const fields = JSON.parse(decoding.readVarString(decoder)) as Level
-  const cells = new CellGrid()
-  for (const { id } of cellLayers(fields))
-    cells.chunks.set(
-      id,
-      new Map(Array.from(theirs.cells.keys(id), (key) => [key, theirs.cells.chunk(id, key)!])),
-    )
+  const cells = sharedGrid(before, fields)
   for (let count = decoding.readVarUint(decoder); count > 0; count--) {
     const [id, key] = [decoding.readVarString(decoder), decoding.readVarInt(decoder)]
     cells.chunks.get(id)!.set(key, Chunk.decode(decoding.readVarUint8Array(decoder), 1).values)
@@ -42,19 +39,31 @@ function readAgainst(decoder: decoding.Decoder, theirs: Level): Level {
   return { ...fields, cells }
 }
 
-export const encodeFork = ({ base, seen, theirs }: Fork): Uint8Array =>
+const sharedGrid = (cells: Cells, owner: Pick<Level, 'layers'>) =>
+  new CellGrid(new Map(cellLayers(owner).map(({ id }) => [id, chunksOf(cells, id)])))
+
+export const encodeComparison = ({ forks, ...rest }: Comparison): Uint8Array =>
   encoding.encode((encoder) => {
-    encoding.writeVarUint8Array(encoder, createDocument(theirs))
-    for (const level of [base, seen]) writeAgainst(encoder, level, theirs)
+    encoding.writeVarString(encoder, JSON.stringify(rest))
+    encoding.writeVarUint(encoder, forks.length)
+    let before: Cells = new CellGrid()
+    for (const { theirs, seen, base } of forks)
+      for (const level of [theirs, seen, base]) before = writeAgainst(encoder, level, before)
   })
 
-/** `theirs` is also given as the document that it came as. */
-export function decodeFork(bytes: Uint8Array): { fork: Fork; theirs: Uint8Array } {
+export function decodeComparison(bytes: Uint8Array): Comparison {
   const decoder = decoding.createDecoder(bytes)
-  const state = decoding.readVarUint8Array(decoder)
-  const theirs = openDocument(state).level
-  return {
-    fork: { base: readAgainst(decoder, theirs), seen: readAgainst(decoder, theirs), theirs },
-    theirs: state,
+  const rest = JSON.parse(decoding.readVarString(decoder)) as Omit<Comparison, 'forks'>
+  let before: Cells = new CellGrid()
+  const next = () => {
+    const level = readAgainst(decoder, before)
+    before = level.cells
+    return level
   }
+  const forks = Array.from({ length: decoding.readVarUint(decoder) }, () => ({
+    theirs: next(),
+    seen: next(),
+    base: next(),
+  }))
+  return { ...rest, forks }
 }

@@ -47,12 +47,16 @@ export interface Writing {
   path: string
   /** What is already at the destination, so that a file in place is referred to and not copied. */
   files: Files
+  /** Whether the map being replaced names this file, and someone else looks after it. It may be referred to unread. */
+  isTheirs?: (path: string) => Promise<boolean>
   options: Options
   platform: Platform
 }
 
 export interface OutputFile {
   path: string
+  /** The file that is there holds just what the level was read with, so this is a newer state of it. */
+  supersedes?: boolean
   /** A large file comes in pieces, which can be read once. Strings are written as UTF-8. */
   data: Iterable<Uint8Array | string>
 }

@@ -57,12 +57,12 @@ export class Output {
     return besideFile(this.writing.path, path)
   }
 
-  add(path: string, data: OutputFile['data']): void {
+  add(path: string, data: OutputFile['data'], supersedes = false): void {
     this.taken.add(path.toLowerCase())
-    this.others.push({ path, data })
+    this.others.push({ path, data, supersedes })
   }
 
-  /** A free path beside the main file. A file that is there already is passed over unless it `isOurs`. */
+  /** A free path beside the main file. With `isOurs`, any other file that is there is passed over. */
   async beside(
     stem: string,
     extension: string,
@@ -86,7 +86,7 @@ export class Output {
     const bytes = hash && (await this.writing.pictures(hash))
     if (!hash || !bytes) return remembered
     const there = await this.writing.files.read(remembered)
-    if (there && pictureHash(there) === hash) return remembered
+    if (there ? pictureHash(there) === hash : await this.writing.isTheirs?.(remembered)) return remembered
     if (!this.placed.has(hash)) {
       const copy = await this.beside(
         stemOf(path),

@@ -64,5 +64,6 @@ export async function readUpload(given: Upload, options: Options, platform: Plat
   return {
     ...(await readLevel({ path, bytes: upload.get(path)!, files, options, platform }, options.format)),
     path,
+    bytes: upload.get(path)!,
   }
 }

@@ -1,141 +1,164 @@
-import { equalityDeep } from 'lib0/function'
 import { setIfUndefined } from 'lib0/map'
+import { recall } from '../formats/tiled/memory.ts'
 import { CellGrid } from '../level/cells.ts'
 import { allObjects, mapLayers } from '../level/extent.ts'
 import { randomId } from '../level/id.ts'
 import { allLayers, cellLayers, type Layer } from '../level/layer.ts'
-import type { Level } from '../level/level.ts'
-import type { Property, PropertyValue } from '../level/properties.ts'
-import { flagsOf, slotOf, tileCell, tileIdOf } from '../level/tile-cell.ts'
-import { makeSheet, tileIdAt, tilePosition, type Tileset } from '../level/tileset.ts'
+import { picturesOf, type Level } from '../level/level.ts'
+import type { LevelObject } from '../level/object.ts'
+import type { Picture } from '../level/picture.ts'
+import type { Tileset } from '../level/tileset.ts'
+import { relinked } from '../records/references.ts'
+import { chunksOf } from './state.ts'
+import { pair } from './pair.ts'
+import { renumbered, withIdsOf, type Renumbered } from './tile-ids.ts'
 
-/** Pairs items with known ones by each kind of key in turn. Nothing is paired twice. */
-function pair<Item>(
-  items: readonly Item[],
-  known: readonly Item[],
-  ...keys: ((item: Item) => unknown)[]
-): Map<Item, Item> {
-  const pairs = new Map<Item, Item>()
-  const free = new Set(known)
-  for (const keyOf of keys) {
-    // Last first, so that each is taken from the end of its list.
-    const byKey = new Map<unknown, Item[]>()
-    for (const item of [...free].reverse()) setIfUndefined(byKey, keyOf(item), (): Item[] => []).push(item)
-    byKey.delete(undefined)
-    for (const item of items) {
-      const match = pairs.has(item) ? undefined : byKey.get(keyOf(item))?.pop()
-      if (match === undefined) continue
-      pairs.set(item, match)
-      free.delete(match)
-    }
+/** Ids and slots for what a file added. They are the same whichever base the file is compared with. */
+export class NewNames {
+  private readonly ids = new Map<string, string>()
+  private readonly slots = new Map<number, number>()
+
+  constructor(private readonly newSlot: () => number) {}
+
+  id(inFile: string): string {
+    return setIfUndefined(this.ids, inFile, randomId)
   }
-  return pairs
+
+  slot(inFile: number): number {
+    return setIfUndefined(this.slots, inFile, this.newSlot)
+  }
 }
 
-/** A tileset with the slot and the tile ids of the one that it stands for. */
-function alignTileset(tileset: Tileset, known: Tileset | undefined, slot: number) {
-  const sheet = tileset.sheet && known?.sheet ? makeSheet(tileset, tileset.sheet, known.sheet) : tileset.sheet
-  const idOf = (id: number) => {
-    const at = tileset.sheet && tilePosition(tileset.sheet, id)
-    return at ? (tileIdAt(sheet!, at.x, at.y) ?? id) : id
-  }
-  const renumber = <Item extends { id: number }>(items: Item[]) =>
-    items.map((item) => ({ ...item, id: idOf(item.id) }))
-  const sets = pair(tileset.wangSets, known?.wangSets ?? [], (set) => set.name)
-  const aligned: Tileset = {
-    ...tileset,
-    slot,
-    sheet,
-    tiles: renumber(tileset.tiles).map((tile) => ({
-      ...tile,
-      animation: tile.animation.map((frame) => ({ ...frame, tile: idOf(frame.tile) })),
-    })),
-    wangSets: tileset.wangSets.map((set) => ({
-      ...set,
-      id: sets.get(set)?.id ?? randomId(),
-      tiles: renumber(set.tiles),
-    })),
-  }
-  return { aligned, idOf }
+/** An id that an importer made up from a number says no more than the number does. */
+export const lastingId = ({ id }: { id: string }): string | undefined =>
+  /^[lo]\d+(-\d+)?$/.test(id) ? undefined : id
+
+/** A file's parts, those of its base, and those of the room that the file may have been given since. */
+interface Lists<Part> {
+  file: readonly Part[]
+  base: readonly Part[]
+  room: readonly Part[]
 }
 
-/** Renames the parts of a level that was read from a file after those of the level that it came from. */
-export function align(level: Level, known: Level, newSlot: () => number): Level {
-  const sameTilesets = pair(
-    level.tilesets,
-    known.tilesets,
+interface Keys<Part> {
+  idOf: (part: Part) => string | number
+  /** What makes a part of the file stand for one of the base, surest first. */
+  inBase: ((part: Part) => unknown)[]
+  /** What a part that the base lacks must share with one that the room has gained. */
+  inRoom: (part: Part) => unknown[]
+}
+
+function counterparts<Part>(
+  { file, base, room }: Lists<Part>,
+  { idOf, inBase, inRoom }: Keys<Part>,
+): Map<Part, Part> {
+  const pairs = pair(file, base, ...inBase)
+  const old = new Set(base.map(idOf))
+  const [unpaired, gained] = [
+    file.filter((part) => !pairs.has(part)),
+    room.filter((part) => !old.has(idOf(part))),
+  ]
+  return new Map([...pairs, ...pair(unpaired, gained, (part) => JSON.stringify(inRoom(part)))])
+}
+
+const typed = (key: (layer: Layer) => unknown) => (layer: Layer) =>
+  key(layer) === undefined ? undefined : JSON.stringify([layer.type, key(layer)])
+
+const LAYERS: Keys<Layer> = {
+  idOf: ({ id }) => id,
+  inBase: [typed(lastingId), typed(({ number }) => number), typed(({ name }) => name)],
+  inRoom: ({ type, number, name }) => [type, number, name],
+}
+
+const OBJECTS: Keys<LevelObject> = {
+  idOf: ({ id }) => id,
+  inBase: [lastingId, ({ number }) => number, ({ id }) => id],
+  inRoom: ({ number, name, shape, x, y, width, height }) => [number, name, shape, x, y, width, height],
+}
+
+const artOf = (tileset: Tileset) => (tileset.sheet ?? tileset.tiles[0])?.picture?.hash
+
+const TILESETS: Keys<Tileset> = {
+  idOf: ({ slot }) => slot,
+  inBase: [
+    (tileset) => `${artOf(tileset)} ${tileset.name}`,
     ({ name }) => name,
-    ({ sheet }) => sheet?.picture.hash,
-  )
-  const slots = new Map(
-    level.tilesets.map((tileset) => {
-      const match = sameTilesets.get(tileset)
-      return [tileset.slot, alignTileset(tileset, match, match?.slot ?? newSlot())]
-    }),
-  )
-  const cellOf = (cell: number) => {
-    const to = cell ? slots.get(slotOf(cell)) : undefined
-    return to ? tileCell(to.aligned.slot, to.idOf(tileIdOf(cell)), flagsOf(cell)) : cell
-  }
+    artOf,
+    (tileset) => recall(tileset).path,
+  ],
+  inRoom: (tileset) => [tileset.name, artOf(tileset)],
+}
 
-  // An id that an importer made up from a number says no more than the number does.
-  const lasting = ({ id }: { id: string }) => (/^[lo]\d+(-\d+)?$/.test(id) ? undefined : id)
-  const typed = (key: (layer: Layer) => unknown) => (layer: Layer) =>
-    key(layer) === undefined ? undefined : JSON.stringify([layer.type, key(layer)])
-  const layers = pair(
-    allLayers(level),
-    allLayers(known),
-    typed(lasting),
-    typed(({ number }) => number),
-    typed(({ name }) => name),
-  )
-  const objects = pair(
-    allObjects(level),
-    allObjects(known),
-    lasting,
-    ({ number }) => number,
-    ({ id }) => id,
-  )
-  const layerIds = new Map(allLayers(level).map((layer) => [layer.id, layers.get(layer)?.id ?? randomId()]))
-  const objectIds = new Map(
-    allObjects(level).map((object) => [object.id, objects.get(object)?.id ?? randomId()]),
-  )
+function idsFor<Part extends { id: string }>(lists: Lists<Part>, keys: Keys<Part>, names: NewNames) {
+  const pairs = counterparts(lists, keys)
+  const taken = new Set([...lists.base, ...pairs.values()].map(({ id }) => id))
+  const newId = (part: Part) => (taken.has(part.id) ? undefined : lastingId(part)) ?? names.id(part.id)
+  return new Map(lists.file.map((part) => [part.id, pairs.get(part)?.id ?? newId(part)]))
+}
 
-  const relink = <Value extends PropertyValue>(property: Value): Value =>
-    property.type === 'object'
-      ? { ...property, value: objectIds.get(property.value) ?? property.value }
-      : property.type === 'class' || property.type === 'list'
-        ? { ...property, value: (property.value as PropertyValue[]).map(relink) }
-        : property
-  const relinked = <Part extends { properties: Property[] }>(part: Part): Part => ({
-    ...part,
-    properties: part.properties.map(relink),
-  })
+function alignTileset(tileset: Tileset, known: Tileset | undefined, names: NewNames): Renumbered {
+  const sets = pair(tileset.wangSets, known?.wangSets ?? [], (set) => set.name)
+  const wangSets = tileset.wangSets.map((set) => ({
+    ...set,
+    id: sets.get(set)?.id ?? names.id(`${tileset.slot} ${set.id}`),
+  }))
+  const renamed = { ...tileset, wangSets, slot: known?.slot ?? names.slot(tileset.slot) }
+  return known ? withIdsOf(renamed, known) : { tileset: renamed }
+}
 
-  const renumbered = level.tilesets.some(({ slot, sheet }) => {
-    const { aligned } = slots.get(slot)!
-    return aligned.slot !== slot || !equalityDeep(aligned.sheet?.grids, sheet?.grids)
-  })
-  const cells = new CellGrid()
-  for (const { id, type } of cellLayers(level)) {
-    const chunks = [...level.cells.keys(id)].map((key) => {
-      const chunk = level.cells.chunk(id, key)!
-      return [key, type === 'tile' && renumbered ? chunk.map(cellOf) : chunk] as const
-    })
-    cells.chunks.set(layerIds.get(id)!, new Map(chunks))
+/** A picture that was only copied beside the file has not moved. */
+function withKnownPaths(level: Level, base: Level): Level {
+  const paths = new Map(picturesOf(base).map(({ hash, path }) => [hash, path]))
+  const mended = <Owner extends { picture?: Picture }>(owner: Owner): Owner => {
+    const { picture } = owner
+    const path = picture?.hash && !picture.path.includes('/') && paths.get(picture.hash)
+    return path ? { ...owner, picture: { ...picture, path } } : owner
   }
   return {
-    ...relinked(level),
-    tilesets: [...slots.values()].map(({ aligned }) => aligned).sort((a, b) => a.slot - b.slot),
-    cells,
+    ...level,
+    tilesets: level.tilesets.map((one) => ({
+      ...one,
+      sheet: one.sheet && mended(one.sheet),
+      tiles: one.tiles.map(mended),
+    })),
+    layers: mapLayers(level.layers, (layer) => (layer.type === 'image' ? mended(layer) : layer)),
+  }
+}
+
+/**
+ * Renames the parts of a level that was read from a file after those of the level that it came from. Where that
+ * is only one of several possible bases, give the `room` too: the file may have parts that the room gained later.
+ */
+export function align(file: Level, base: Level, names: NewNames, room = base): Level {
+  const lists = <Part>(partsOf: (level: Level) => readonly Part[]): Lists<Part> => ({
+    file: partsOf(file),
+    base: partsOf(base),
+    room: partsOf(room),
+  })
+  const sameTilesets = counterparts(
+    lists(({ tilesets }) => tilesets),
+    TILESETS,
+  )
+  const slots = new Map(
+    file.tilesets.map((one) => [one.slot, alignTileset(one, sameTilesets.get(one), names)]),
+  )
+  const level = withKnownPaths(renumbered(file, slots), base)
+  const [layerIds, objectIds] = [
+    idsFor(lists(allLayers), LAYERS, names),
+    idsFor(lists(allObjects), OBJECTS, names),
+  ]
+  return {
+    ...relinked(level, objectIds),
+    cells: new CellGrid(
+      new Map(cellLayers(level).map(({ id }) => [layerIds.get(id)!, chunksOf(level.cells, id)])),
+    ),
     layers: mapLayers(level.layers, (layer) => ({
-      ...relinked(layer),
+      ...relinked(layer, objectIds),
       id: layerIds.get(layer.id)!,
       ...(layer.type === 'object' && {
         objects: layer.objects.map((object) => ({
-          ...relinked(object),
+          ...relinked(object, objectIds),
           id: objectIds.get(object.id)!,
-          tile: object.tile && cellOf(object.tile),
         })),
       }),
     })),

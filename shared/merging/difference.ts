@@ -1,22 +1,18 @@
-import { recordsOfLevel } from '../records/level-records.ts'
-import type { LevelRecord } from '../records/record.ts'
 import { CHUNK_CELLS, chunkRect, type Cells, differingKeys } from '../level/cells.ts'
-import { cellLayers } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
 import { contains, type Rect } from '../level/rect.ts'
 import { Area } from '../painting/area.ts'
 import { changedPaths, type Path } from '../records/merge-fields.ts'
-
-/** By kind and id. */
-export const partsOf = (level: Level) =>
-  new Map(Array.from(recordsOfLevel(level), (part) => [`${part.kind}:${part.id}`, part]))
+import { cellLayersIn, stateOf, type Item, type State } from './state.ts'
 
 /** The other fields only record how a file was written. */
 export const isContent = ([field]: Path): boolean =>
   !['source', 'number', 'nextNumbers'].includes(String(field))
 
-export const changedContent = (before: LevelRecord, after: LevelRecord): Path[] =>
-  changedPaths(before.kind, before.fields, after.fields).filter(isContent)
+export const changedContent = (before: Item, after: Item): Path[] =>
+  before.fields === after.fields
+    ? []
+    : changedPaths(before.kind, before.fields, after.fields).filter(isContent)
 
 /** Visits the cells of a layer, inside some bounds, that two levels disagree on. */
 export function eachDifference(
@@ -37,22 +33,30 @@ export function eachDifference(
   }
 }
 
+export const keysIn = (...states: State[]): Set<string> =>
+  new Set(states.flatMap(({ items }) => [...items.keys()]))
+
+export const cellLayerIds = (...states: State[]): Set<string> =>
+  new Set(states.flatMap(({ items }) => cellLayersIn(items).map(({ id }) => id)))
+
 /** The cells that differ in any layer, and how many cells, parts and fields of parts do. */
-export function difference(a: Level, b: Level): { area: Area; cells: number; parts: number; fields: number } {
+export function difference(
+  from: Level,
+  to: Level,
+): { area: Area; cells: number; parts: number; fields: number } {
+  const [a, b] = [stateOf(from), stateOf(to)]
   const area = new Area()
   let cells = 0
-  for (const id of new Set([...cellLayers(a), ...cellLayers(b)].map((layer) => layer.id))) {
-    const side = (level: Level): Cells =>
-      cellLayers(level).some((layer) => layer.id === id) ? level.cells : NOTHING
-    eachDifference(side(a), side(b), id, b.bounds, (x, y) => {
+  for (const id of cellLayerIds(a, b)) {
+    eachDifference(a.cells, b.cells, id, b.bounds, (x, y) => {
       cells++
       area.add(x, y)
     })
   }
-  const [inA, inB] = [partsOf(a), partsOf(b)]
-  const changed = [...new Set([...inA.keys(), ...inB.keys()])].map((key) =>
-    inA.has(key) && inB.has(key) ? changedContent(inA.get(key)!, inB.get(key)!).length : 1,
-  )
+  const changed = Array.from(keysIn(a, b), (key) => {
+    const [before, after] = [a.items.get(key), b.items.get(key)]
+    return before && after ? changedContent(before, after).length : 1
+  })
   return {
     area,
     cells,
@@ -60,5 +64,3 @@ export function difference(a: Level, b: Level): { area: Area; cells: number; par
     fields: changed.reduce((sum, count) => sum + count, 0),
   }
 }
-
-const NOTHING: Cells = { keys: () => [], chunk: () => undefined }

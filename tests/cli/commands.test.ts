@@ -29,7 +29,7 @@ test('validate exits 0, 1 or 2, a failed conversion replaces nothing, and every 
   const commands = [...(await tileroom(['--help'])).out.matchAll(/^ {2}([a-z-]+) \[options/gm)].map(
     ([, name]) => name,
   )
-  expect(commands).toHaveLength(10)
+  expect(commands).toHaveLength(11)
   for (const name of commands)
     expect((await tileroom([name, '--help'])).out).toContain(`Example:\n  tileroom ${name} `)
 })
@@ -122,7 +122,8 @@ test('a picture that was replaced in the room is pulled, and an older file does 
   bot.document.updateTileset(0, { sheet: makeSheet(tileset, { ...tileset.sheet, picture }, tileset.sheet) })
   await bot.saved()
   await server.api(`${room.path}/export?format=tmx`, room.keys.edit)
-  expect((await run('push', 'map.tmx', room.link())).out).toContain('Changes merged: 0.')
+  expect((await run('push', 'map.tmx', room.link())).err).toContain('any of 2 versions')
+  expect((await run('push', 'map.tmx', room.link(), '--keep-room')).out).toContain('Changes merged: 0.')
   expect((await run('pull', room.link(), 'map.tmx')).err).toContain('Other maps that use this tileset')
   expect(readFileSync(join(options.cwd, 'topdown.tsx'), 'utf8')).toContain('wide.png')
 })

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { decodeFork, encodeFork } from '../../shared/connection/fork.ts'
+import { decodeComparison, encodeComparison } from '../../shared/connection/fork.ts'
 import { CellGrid } from '../../shared/level/cells.ts'
 import { makeLayer } from '../../shared/level/layer.ts'
 import { makeLevel } from '../../shared/level/level.ts'
@@ -15,12 +15,14 @@ const level = fc
     return makeLevel({ layers: ids.map((id, i) => makeLayer('tile', { id, number: i + 1 })), cells })
   })
 
-test('the three levels of a fork arrive as they were sent, whatever they share', () => {
+test('the levels of each fork arrive as they were sent, whatever they share', () => {
   fc.assert(
     fc.property(level, level, fc.boolean(), (base, theirs, unchanged) => {
       const sent = { base, seen: unchanged ? theirs : base, theirs }
-      const { fork } = decodeFork(encodeFork(sent))
-      for (const name in sent) expect(plain(fork[name])).toEqual(plain(sent[name]))
+      const forks = [sent, { base: theirs, seen: base, theirs }]
+      const arrived = decodeComparison(encodeComparison({ forks, hasBase: true, suggestions: [] })).forks
+      for (const [i, fork] of forks.entries())
+        for (const name in fork) expect(plain(arrived[i][name])).toEqual(plain(fork[name]))
     }),
   )
 })

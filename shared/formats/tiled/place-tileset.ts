@@ -57,9 +57,11 @@ export async function placeTileset(
   if (digest === 'missing') return { source: path }
   const ours = digestOf(tileset)
   const there = external && path !== undefined ? await tilesetAt(path, writing) : undefined
-  const related = there?.name === tileset.name
-  // Changes that were made to the file since, by others, are left alone.
-  if (there && (digestOf(there) === ours || (related && ours === digest))) return { source: path }
+  const digestThere = there && digestOf(there)
+  if (digestThere === ours) return { source: path }
+  // While the level has not changed it, whatever others have made of the map's own tileset file is left alone.
+  const isUnchanged = external && path !== undefined && ours === digest
+  if (isUnchanged && (await writing.isTheirs?.(output.resolve(path)))) return { source: path }
   if (columns !== undefined && columns !== numbering(tileset).columns)
     output.notes.add(say('renumbered', { name: tileset.name }))
   const namesFrom = await placePictures(picturesOf({ tilesets: [tileset], layers: [] }), output, writing.path)
@@ -76,12 +78,13 @@ export async function placeTileset(
       },
       style,
     )
-  const inPlace = related && isInside(output.resolve(path!))
+  // The name only proposes the place. Whoever writes to a disk decides whether that file may be replaced.
+  const inPlace = there?.name === tileset.name && isInside(output.resolve(path!))
   const isSame = (bytes: Uint8Array, file: string) =>
     pictureHash(bytes) === pictureHash(bytesOf(textAt(file)))
   const file = inPlace
     ? output.resolve(path!)
     : await output.beside(stemOf(path ?? '') || tileset.name, xml ? 'tsx' : 'tsj', isSame)
-  output.add(file, textAt(file))
+  output.add(file, textAt(file), inPlace && digestThere === digest)
   return { source: inPlace ? path : pathFrom(writing.path, file) }
 }

@@ -4,6 +4,7 @@ import { chunkRect, readRect } from '../../level/cells.ts'
 import { allObjects, movedTo } from '../../level/extent.ts'
 import { allLayers, type Layer, type TileLayer } from '../../level/layer.ts'
 import { picturesOf, type Level } from '../../level/level.ts'
+import { numbersFor } from '../../level/numbers.ts'
 import type { LevelObject } from '../../level/object.ts'
 import type { Picture } from '../../level/picture.ts'
 import { union, type Rect } from '../../level/rect.ts'
@@ -25,13 +26,6 @@ import { imageFields, numbering } from './write-tileset.ts'
 
 const chunkSide = z._default(z.int().check(z.gte(4), z.lte(256)), 16)
 const settingsSchema = z.object({ chunksize: z.object({ width: chunkSide, height: chunkSide }) })
-
-/** Parts keep their integer ids, and those without one get the next. */
-function numbersFor(parts: readonly { id: string; number?: number }[], least = 1) {
-  let next = parts.reduce((most, { number = 0 }) => Math.max(most, number + 1), least)
-  const numbers = new Map(parts.map(({ id, number }) => [id, number ?? next++]))
-  return { numbers, next }
-}
 
 class MapWriter {
   readonly output: Output

@@ -1,0 +1,103 @@
+import { html } from 'lit'
+import { drawLevel, pictureRect } from '../../shared/drawing/level.ts'
+import { picturesOf, type Level } from '../../shared/level/level.ts'
+import { mergeCompared, NOW, type Comparison } from '../../shared/merging/bases.ts'
+import type { Editor } from '../editor/editor.ts'
+import { graphics } from '../editor/pictures.ts'
+import { t, tell } from '../locales/language.ts'
+import { messageList, openDialog } from '../ui/dialog.ts'
+import { timeText } from '../ui/time.ts'
+import { textOfFailure } from '../ui/toast.ts'
+import { when } from '../ui/view.ts'
+import './update-preview.css'
+
+const PICTURE_SIDE = 480
+const MOST_LISTED = 30
+
+async function pictureOf({ art }: Editor, level: Level): Promise<HTMLCanvasElement> {
+  await art.load(picturesOf(level))
+  const rect = pictureRect(level)
+  const scale = Math.min(1, PICTURE_SIDE / Math.max(rect.width, rect.height))
+  const context = graphics.context(Math.ceil(rect.width * scale), Math.ceil(rect.height * scale))
+  drawLevel(context, level, art, rect, scale, true)
+  return context.canvas
+}
+
+async function outcomeOf<Compared extends Comparison>(editor: Editor, comparison: Compared) {
+  const merged = mergeCompared(editor.document.level, comparison)
+  return { comparison, ...merged, picture: await pictureOf(editor, merged.level) }
+}
+
+/** Shows what each way of settling a file's doubts would make of the map. Resolves with the one that is chosen. */
+export async function previewUpdate<Compared extends Comparison>(
+  editor: Editor,
+  first: Compared,
+  compareWith: (base: string) => Promise<Compared>,
+): Promise<Compared | undefined> {
+  const [now, certain] = [await pictureOf(editor, editor.document.level), await outcomeOf(editor, first)]
+  const outcomes = new Map([['', certain]])
+  let [chosen, failure] = ['', '']
+
+  async function choose(base: string, update: () => void) {
+    ;[chosen, failure] = [base, '']
+    try {
+      if (!outcomes.has(base)) outcomes.set(base, await outcomeOf(editor, await compareWith(base)))
+    } catch (error) {
+      failure = textOfFailure(error)
+    }
+    update()
+  }
+
+  function body({ update }: { update: () => void }) {
+    const outcome = outcomes.get(chosen)
+    const choice = (base: string, name: string, hint = '') =>
+      html`<label class="row choice"
+        ><input
+          type="radio"
+          name="base"
+          .checked=${chosen === base}
+          @change=${() => choose(base, update)}
+        /><span class="grow">${name}</span><small>${hint}</small></label
+      >`
+    return html`<div class="notice">
+        <p>${first.reason && tell(first.reason)}</p>
+        <div class="listed" tabindex="0">${messageList(certain.doubts.slice(0, MOST_LISTED))}</div>
+      </div>
+      <div>
+        ${choice('', t("Keep the room's side in these"))}
+        ${first.suggestions.map(({ id, createdAt, differences }) =>
+          choice(
+            id,
+            t('The file came from the version of {time}', { time: timeText(createdAt) }),
+            t('Differences: {count}', { count: differences }),
+          ),
+        )}
+        ${choice(NOW, t('Replace the map with the file'))}
+      </div>
+      <div class="pictures">
+        <figure>
+          <figcaption>${t('The map now')}</figcaption>
+          ${now}
+        </figure>
+        <figure>
+          <figcaption>
+            ${outcome ? t('After the update. Changes: {count}.', { count: outcome.changes }) : failure || t('Reading the map…')}
+          </figcaption>
+          ${outcome?.picture}
+        </figure>
+      </div>
+      ${when(
+        outcome?.conflicts.length,
+        () =>
+          html`<p>${t("Conflicts, in which the room's side stays")}</p>
+            <div class="listed" tabindex="0">${messageList(outcome!.conflicts.slice(0, MOST_LISTED))}</div>`,
+      )}`
+  }
+
+  const action = {
+    name: t('Update the map'),
+    run: () => outcomes.get(chosen)?.comparison,
+    disabled: () => !outcomes.has(chosen),
+  }
+  return openDialog(t('Check before updating'), body, { look: 'medium update-preview', action })
+}
