@@ -1,3 +1,4 @@
+import { setIfUndefined } from 'lib0/map'
 import type * as Y from 'yjs'
 import * as z from 'zod/mini'
 import { randomId } from '../level/id.ts'
@@ -6,6 +7,8 @@ import type { Point } from '../level/rect.ts'
 import { JsonMap } from './json-map.ts'
 
 const threadSchema = z.object({ x: z.int(), y: z.int(), resolved: z.boolean() })
+/** `seen` is how many comments there were for whoever resolved it. A reply that they had not read opens it again. */
+const pinSchema = z.extend(threadSchema, { seen: z.optional(z.int()) })
 const commentSchema = z.object({
   thread: z.string(),
   name: z.string(),
@@ -27,7 +30,7 @@ export class Comments {
     private readonly doc: Y.Doc,
     onChange = () => {},
   ) {
-    this.pins = new JsonMap(doc, 'threads', threadSchema)
+    this.pins = new JsonMap(doc, 'threads', pinSchema)
     this.comments = new JsonMap(doc, 'comments', commentSchema)
     for (const map of [this.pins, this.comments]) {
       map.onChange(() => {
@@ -40,10 +43,14 @@ export class Comments {
   /** Oldest first. */
   get threads(): Thread[] {
     if (this.built) return this.built
-    const threads = new Map(this.pins.all.map((pin): [string, Thread] => [pin.id, { ...pin, comments: [] }]))
+    const byThread = new Map<string, Comment[]>()
     for (const comment of this.comments.all.sort((a, b) => a.at - b.at))
-      threads.get(comment.thread)?.comments.push(comment)
-    return (this.built = [...threads.values()]
+      setIfUndefined(byThread, comment.thread, (): Comment[] => []).push(comment)
+    const threads = this.pins.all.map(({ seen = Infinity, ...pin }): Thread => {
+      const comments = byThread.get(pin.id) ?? []
+      return { ...pin, comments, resolved: pin.resolved && comments.length <= seen }
+    })
+    return (this.built = threads
       .filter(({ comments }) => comments.length)
       .sort((a, b) => a.comments[0]!.at - b.comments[0]!.at))
   }
@@ -63,7 +70,7 @@ export class Comments {
     return thread
   }
 
-  resolve({ id, x, y }: Thread, resolved: boolean): void {
-    this.pins.set(id, { x, y, resolved })
+  resolve({ id, x, y, comments }: Thread, resolved: boolean): void {
+    this.pins.set(id, { x, y, resolved, seen: comments.length })
   }
 }

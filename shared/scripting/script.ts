@@ -73,8 +73,10 @@ export interface ScriptResult {
 
 export type ScriptRunner = (request: ScriptRequest) => Promise<ScriptResult>
 
+export const scriptSchema = z.object({ name: z.string(), kind })
+
 /** A room's scripts. `kind` is what each last declared, so that a rule that no longer compiles is still a rule. */
-export const scriptsOf = (doc: Y.Doc) => new JsonMap(doc, 'scripts', z.object({ name: z.string(), kind }))
+export const scriptsOf = (doc: Y.Doc) => new JsonMap(doc, 'scripts', scriptSchema)
 
 export const sourceOf = (doc: Y.Doc, id: string): Y.Text => doc.getText(`script:${id}`)
 

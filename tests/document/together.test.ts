@@ -1,10 +1,13 @@
 import { expect, test } from 'vitest'
+import { Comments } from '../../shared/document/comments.ts'
 import { formatOf } from '../../shared/document/format.ts'
 import { cellAt } from '../../shared/level/cells.ts'
 import { allLayers, findLayer, makeLayer } from '../../shared/level/layer.ts'
 import { makeObject } from '../../shared/level/object.ts'
 import { tileCell } from '../../shared/level/tile-cell.ts'
 import { makeSheet, makeTile, makeTileset, makeWangSet, tilePosition } from '../../shared/level/tileset.ts'
+import { RemovedScripts } from '../../shared/scripting/removed-scripts.ts'
+import { scriptsOf, sourceOf } from '../../shared/scripting/script.ts'
 import { blankLevel, get, put, reopened, replicas, send, sync } from './replica.ts'
 
 const size = { tileWidth: 8, tileHeight: 8 }
@@ -289,4 +292,31 @@ test("a duplicate's references go to its own objects, and to the others' where t
     [link('chest')],
   ])
   expect(door.id).not.toBe('door')
+})
+
+test('a reply that crosses the resolving of its thread keeps the thread open', () => {
+  const [a, b] = team()
+  const [mine, theirs] = [a, b].map(({ doc }) => new Comments(doc))
+  const author = { name: 'Bot', colour: '#000000' }
+  const id = mine.write({ x: 1, y: 1 }, author, 'Is this done?')
+  sync(a, b)
+  mine.resolve(mine.threads[0], true)
+  theirs.write(id, author, 'Not yet')
+  expect(mine.threads[0].resolved).toBe(true)
+  sync(a, b)
+  expect([mine.threads[0].resolved, theirs.threads[0].resolved]).toEqual([false, false])
+})
+
+test('a script that is deleted while a teammate is writing it can be brought back', () => {
+  const [a, b] = team()
+  scriptsOf(a.doc).set('maze', { name: 'Maze', kind: 'action' })
+  sync(a, b)
+  const removed = new RemovedScripts(a.doc)
+  removed.remove('maze')
+  expect(removed.things).toEqual([])
+  sourceOf(b.doc, 'maze').insert(0, 'log(1)')
+  sync(a, b)
+  expect(removed.things[0].message.text.en).toContain('The script “Maze” was removed while')
+  removed.bringBack(removed.things)
+  expect([scriptsOf(a.doc).all, removed.things]).toEqual([[{ id: 'maze', name: 'Maze', kind: 'action' }], []])
 })
