@@ -4,6 +4,7 @@ import { chownSync, existsSync, readdirSync } from 'node:fs'
 import { createServer, type AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
+import { installed } from './installed.ts'
 import { folder } from './server.ts'
 
 const DEBIAN = '/usr/lib/postgresql'
@@ -13,7 +14,7 @@ const programs = existsSync(DEBIAN)
       .find((path) => existsSync(join(path, 'initdb')))
   : undefined
 
-export const hasPostgres = !!programs
+export const hasPostgres = installed('PostgreSQL', !!programs)
 
 export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1')

@@ -5,10 +5,11 @@ import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { joinRoom } from '../../server/library.ts'
+import { installed } from './installed.ts'
 
 export const MAIN = resolve('dist/node/main.js')
 
-export const has = (program) => spawnSync(program, ['--version']).error === undefined
+export const has = (program) => installed(program, spawnSync(program, ['--version']).error === undefined)
 
 /** A folder that goes when the test ends. */
 export function folder() {
