@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url'
 import { Piscina } from 'piscina'
-import { packagePath } from '../package-path.ts'
+import { packagePath } from './package-path.ts'
 
 /** Threads that run a built `*-worker.ts`. They start when first needed, and stop when idle. */
 export const workers = (name: string, options: ConstructorParameters<typeof Piscina>[0]): Piscina =>

@@ -2,8 +2,8 @@ import { html } from 'lit'
 import { safeName } from '../../shared/formats/output.ts'
 import { allLayers, cellLayers } from '../../shared/level/layer.ts'
 import { packLevel, unpackLevel } from '../../shared/level/level.ts'
-import { merge } from '../../shared/merging/merge.ts'
 import { UserError } from '../../shared/messages/message.ts'
+import { applyAction } from '../../shared/scripting/apply.ts'
 import { GRACE_MILLISECONDS, millisecondsFor, timedOut } from '../../shared/scripting/deadline.ts'
 import {
   scriptsOf,
@@ -116,9 +116,7 @@ export async function runWithForm(editor: Editor, id: string): Promise<void> {
   finish(result)
   if (result.file) download(safeName(result.file.name, 'map'), result.file.bytes)
   if (!result.level || !editor.editable) return
-  const base = unpackLevel(level)
-  const merged = merge(document.level, { base, seen: base, theirs: unpackLevel(result.level) })
   versions.keepBefore('script')
-  document.changeTo(merged.level)
-  editor.say(t('Changes made: {count}.', { count: merged.changes }))
+  const count = applyAction(document, unpackLevel(level), unpackLevel(result.level))
+  editor.say(t('Changes made: {count}.', { count }))
 }

@@ -1,5 +1,5 @@
 import { extname, resolve } from 'node:path'
-import type { Bundle } from '../../shared/formats/format.ts'
+import type { Bundle } from '../../shared/level/bundle.ts'
 import type { Level } from '../../shared/level/level.ts'
 import type { PictureSource } from '../../shared/level/picture.ts'
 import { MapFile } from '../../shared/merging/map-file.ts'

@@ -3,8 +3,8 @@ import { safeName, stemOf } from '../../shared/formats/output.ts'
 import { decodeText } from '../../shared/formats/text.ts'
 import { packLevel, unpackLevel, type Level } from '../../shared/level/level.ts'
 import { isValid } from '../../shared/level/problem.ts'
-import { merge } from '../../shared/merging/merge.ts'
 import { UserError } from '../../shared/messages/message.ts'
+import { applyAction } from '../../shared/scripting/apply.ts'
 import { readBytes } from '../files/read.ts'
 import { writeFiles } from '../files/write.ts'
 import { refuse } from '../messages.ts'
@@ -50,7 +50,7 @@ async function runInRoom(script: string, link: string, flags: Flags): Promise<vo
     if (!theirs) return
     if (room.connection.role === 'view') throw refuse('need-edit')
     room.connection.checkpoint('script')
-    room.document.changeTo(merge(room.level, { base, seen: base, theirs }).level)
+    applyAction(room.document, base, theirs)
     await room.saved()
   } finally {
     room.leave()

@@ -1,5 +1,6 @@
 import { openDocument, createDocument } from '../../shared/document/stored.ts'
-import type { Bundle, Options } from '../../shared/formats/format.ts'
+import type { Options } from '../../shared/formats/format.ts'
+import type { Bundle } from '../../shared/level/bundle.ts'
 import { readUpload, type Upload } from '../../shared/formats/upload.ts'
 import type { TemplateRequest } from '../../shared/kits/kit.ts'
 import { templates } from '../../shared/kits/kits.ts'

@@ -5,6 +5,8 @@ import { refuse } from '../../shared/history/messages.ts'
 import { makeLevel, type Level } from '../../shared/level/level.ts'
 import { pagesOf } from '../storage/pages.ts'
 
+// Yjs is pinned to one version, since this file reads its private list of pending updates.
+
 function readLevel(body: Uint8Array): Level | undefined {
   try {
     const document = openDocument(...unpackUpdates(body))

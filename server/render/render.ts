@@ -1,6 +1,6 @@
 import { Art, type Context, type Graphics } from '../../shared/drawing/art.ts'
 import { drawLevel, pictureRect } from '../../shared/drawing/level.ts'
-import { sniffPicture } from '../../shared/formats/picture-file.ts'
+import { sniffPicture } from '../../shared/level/picture-file.ts'
 import { pictureHashes, picturesOf, type Level } from '../../shared/level/level.ts'
 import { enforce } from '../../shared/level/limits.ts'
 import type { PictureSource } from '../../shared/level/picture.ts'

@@ -5,6 +5,8 @@ import { LostRoom, type RoomRecord } from '../storage/store.ts'
 import type { Services } from './services.ts'
 import { BYTES_A_TURN, nextTurn } from './turn.ts'
 
+// Yjs is pinned to one version, since this file clears its private lists of pending updates.
+
 /** Updates that nobody has asked about are written this often. */
 const WRITE_MILLISECONDS = 1000
 const RETRY_MILLISECONDS = 1000

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
 import { GRACE_MILLISECONDS, millisecondsFor, timedOut } from '../../shared/scripting/deadline.ts'
 import type { ScriptResult, ScriptRunner } from '../../shared/scripting/script.ts'
-import { workers } from '../jobs/workers.ts'
+import { workers } from '../workers.ts'
 
 const THREADS = 3
 const threads = workers('script-worker', { maxThreads: THREADS, env: {} })

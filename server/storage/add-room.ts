@@ -1,10 +1,19 @@
-import type { NewRoom } from '../jobs/create.ts'
 import { putClaim, type Claim } from './file-claims.ts'
-import type { Store } from './store.ts'
+import type { Blobs, Store } from './store.ts'
 import { newVersion, putVersion } from './versions.ts'
 
+interface RoomToAdd {
+  name: string
+  update: Uint8Array
+  pictures: Blobs
+  nextSlot: number
+  /** Of its first version. */
+  root: string
+  pages: Blobs
+}
+
 /** Stores a room with its first version and, if it takes over a level file, its claim: all of them or none. */
-export const addRoom = (store: Store, room: NewRoom, claim?: Claim) =>
+export const addRoom = (store: Store, room: RoomToAdd, claim?: Claim) =>
   store.create(room.name, room.update, room.pictures, room.nextSlot, (id) => [
     ...putVersion(id, newVersion(room.root, 'created'), room.pages),
     ...(claim ? [putClaim(id, claim)] : []),

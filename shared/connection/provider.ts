@@ -12,7 +12,10 @@ import { refusalFor } from './refusals.ts'
 
 const EMPTY_STEP_TWO = Uint8Array.of(MESSAGE.sync, messageYjsSyncStep2, 2, 0, 0)
 
-/** y-websocket's provider, changed where a room needs it to be. Some of the changes use its private parts. */
+/**
+ * y-websocket's provider, changed where a room needs it to be. The changes use its private handlers, y-protocols' clocks
+ * and Yjs's store, so all three are pinned to one version.
+ */
 export class RoomProvider extends WebsocketProvider {
   /** The server would drop this client's edits, so its Step 2 holds none. */
   viewOnly = false

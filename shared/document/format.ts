@@ -1,5 +1,7 @@
 import type * as Y from 'yjs'
 
+// Yjs is pinned to one version, since this file reads a map's private table of keys.
+
 /*
  * A document's format says what a reader must know so as not to misread it. Each format that the document has used
  * is a key of one root map, and the highest counts, so stamps that are made at the same time never hide each other.

@@ -6,6 +6,8 @@ import { Chunk } from './chunk.ts'
 import { decodeEntry, encodeEntry, type Entry, type Section } from './entry.ts'
 import type { Writer } from './writer.ts'
 
+// Yjs is pinned to one version, since this file reads its private store of items.
+
 /** A larger edit is cut into several patches, so that a fold can take it a little at a time. */
 const PATCH_SECTIONS = 16
 /** About 100 MB. Past it the oldest are dropped, and decoded again when they are next read. */

@@ -1,3 +1,4 @@
+import type { Bundle, StarterFiles } from '../level/bundle.ts'
 import type { Level } from '../level/level.ts'
 import type { PictureSource } from '../level/picture.ts'
 import type { Message } from '../messages/message.ts'
@@ -8,19 +9,11 @@ export interface Files {
 }
 
 /** What shared code needs from Node or the browser. */
-export interface Platform {
-  /** A file that ships in the `levels` folder, such as `tilesets/tank.png`. */
-  starter(path: string): Promise<Uint8Array>
+export interface Platform extends StarterFiles {
   /** Unpacks zlib or gzip, and throws as soon as there are more than `most` bytes. */
   inflate(bytes: Uint8Array, most: number): Uint8Array
   /** The level drawn as a PNG. */
   render(level: Level, pictures: PictureSource, scale: number): Promise<Uint8Array>
-}
-
-/** A level with the bytes of its pictures, by hash. */
-export interface Bundle {
-  level: Level
-  pictures: Map<string, Uint8Array>
 }
 
 export type Options = Readonly<Record<string, string>>

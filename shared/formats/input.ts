@@ -4,7 +4,7 @@ import type { Picture } from '../level/picture.ts'
 import type { Imported, Reading } from './format.ts'
 import { say } from './messages.ts'
 import { Notes } from './notes.ts'
-import { keepPicture } from './picture-file.ts'
+import { keepPicture } from '../level/picture-file.ts'
 
 /** A path as one file gives it, from wherever that file's own path starts. */
 export const besideFile = (file: string, path: string): string =>

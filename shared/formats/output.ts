@@ -4,7 +4,7 @@ import { pictureHash, type Picture } from '../level/picture.ts'
 import type { Exported, OutputFile, Writing } from './format.ts'
 import { besideFile } from './input.ts'
 import { Notes } from './notes.ts'
-import { sniffPicture } from './picture-file.ts'
+import { sniffPicture } from '../level/picture-file.ts'
 
 const utf8 = new TextEncoder()
 

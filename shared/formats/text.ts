@@ -31,7 +31,7 @@ function expected(issue: z.core.$ZodIssue): string | undefined {
   return issue.code === 'invalid_format' ? (issue.pattern ?? issue.format) : undefined
 }
 
-/** A list of millions of wrong entries would otherwise make millions of reports. */
+/** Millions of wrong entries would otherwise make millions of reports. `abortEarly` is private, so zod is pinned. */
 const FIRST_FAULT = { reportInput: true, abortEarly: true }
 
 /** Parses with a schema, or refuses with the path of the first field that is wrong. */

@@ -1,4 +1,4 @@
-import type { Bundle, Platform } from '../formats/format.ts'
+import type { Bundle, StarterFiles } from '../level/bundle.ts'
 import type { CellEdit } from '../level/cells.ts'
 import type { Level, MapFields } from '../level/level.ts'
 import type { Problem } from '../level/problem.ts'
@@ -51,7 +51,7 @@ export interface TemplateRequest {
   language?: Language
 }
 
-export type MakeLevel = (request: TemplateRequest, platform: Platform) => Promise<Bundle>
+export type MakeLevel = (request: TemplateRequest, platform: StarterFiles) => Promise<Bundle>
 
 /** Something to start a map from. */
 export interface Template {

@@ -1,5 +1,5 @@
-import type { Bundle, Platform } from '../formats/format.ts'
-import { keepPicture } from '../formats/picture-file.ts'
+import type { Bundle, StarterFiles } from '../level/bundle.ts'
+import { keepPicture } from '../level/picture-file.ts'
 import { CellGrid } from '../level/cells.ts'
 import { makeLayer } from '../level/layer.ts'
 import { makeLevel } from '../level/level.ts'
@@ -9,7 +9,7 @@ import type { Kit } from './kit.ts'
 
 /** A tileset in slot 0, cut from a picture that ships with Tileroom. */
 export async function starterTileset(
-  platform: Platform,
+  platform: StarterFiles,
   path: string,
   tileWidth: number,
   tileHeight = tileWidth,
@@ -35,7 +35,7 @@ export interface BoardFile {
 export async function boardLevel(
   kit: Kit,
   { name, stage, rows }: BoardFile,
-  platform: Platform,
+  platform: StarterFiles,
 ): Promise<Bundle> {
   const { tiles, background } = kit.board!
   const bounds = { x: 0, y: 0, width: rows[0]?.length ?? 0, height: rows.length }

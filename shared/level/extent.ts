@@ -1,9 +1,7 @@
-import { geometryOf } from '../geometry/orientations.ts'
-import { CellGrid, chunkRect, paintedRect, readRect } from './cells.ts'
+import { paintedRect } from './cells.ts'
 import { allLayers, cellLayers, type Layer } from './layer.ts'
 import type { Level } from './level.ts'
-import { enforce } from './limits.ts'
-import { intersect, type Point, type Rect } from './rect.ts'
+import type { Rect } from './rect.ts'
 
 /** The bounds, or what is painted on an infinite map. */
 export const extentOf = (level: Level): Rect =>
@@ -17,35 +15,6 @@ export const mapLayers = (layers: readonly Layer[], change: (layer: Layer) => La
   layers.map((layer) =>
     change(layer.type === 'group' ? { ...layer, layers: mapLayers(layer.layers, change) } : layer),
   )
-
-/** A bounded copy whose first cell is at `corner`, for formats that know no other origin. It looks the same. */
-export function movedTo(level: Level, corner: Point = { x: 0, y: 0 }): Level & { bounds: Rect } {
-  const from = extentOf(level)
-  const bounds = { ...from, ...corner }
-  if (from.x === corner.x && from.y === corner.y && level.bounds) return { ...level, bounds }
-  enforce('side', Math.max(from.width, from.height))
-  const cells = new CellGrid()
-  for (const { id } of cellLayers(level)) {
-    for (const key of level.cells.keys(id)) {
-      const part = intersect(from, chunkRect(key))
-      if (!part) continue
-      const to = { ...part, x: part.x - from.x + corner.x, y: part.y - from.y + corner.y }
-      cells.writeRect(id, to, readRect(level.cells, id, part))
-    }
-  }
-  const lines = level.staggerAxis === 'x' ? from.x - corner.x : from.y - corner.y
-  const flipped = level.staggerIndex === 'odd' ? 'even' : 'odd'
-  const moved = { ...level, bounds, cells, staggerIndex: lines & 1 ? flipped : level.staggerIndex } as const
-  const geometry = geometryOf(level)
-  const [was, now] = [geometry.origin(from.x, from.y), geometryOf(moved).origin(corner.x, corner.y)]
-  const by = geometry.pixelToObject({ x: now.x - was.x, y: now.y - was.y })
-  const layers = mapLayers(level.layers, (layer) =>
-    layer.type === 'object'
-      ? { ...layer, objects: layer.objects.map((at) => ({ ...at, x: at.x + by.x, y: at.y + by.y })) }
-      : layer,
-  )
-  return { ...moved, layers }
-}
 
 export const allObjects = (level: Pick<Level, 'layers'>) =>
   allLayers(level).flatMap((layer) => (layer.type === 'object' ? layer.objects : []))

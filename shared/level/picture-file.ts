@@ -1,6 +1,6 @@
 import { imageSize } from 'image-size'
-import { enforce } from '../level/limits.ts'
-import { pictureHash, type Picture } from '../level/picture.ts'
+import { enforce } from './limits.ts'
+import { pictureHash, type Picture } from './picture.ts'
 
 const SHOWN = new Map(Object.entries({ png: 'png', jpg: 'jpeg', gif: 'gif', webp: 'webp', bmp: 'bmp' }))
 

@@ -1,6 +1,8 @@
 import * as Y from 'yjs'
 import { KIND, rangeAt, type Home, type Id, type Struct, type Update } from './structs.ts'
 
+// Yjs is pinned to one version, since this file follows the private links between its items.
+
 const isSame = (a: Home, b: Home | undefined) => a.container === b?.container && a.key === b.key
 
 /** Works out where each new struct will live, as Yjs will, and finds those that no Yjs document could have made. */

@@ -6,6 +6,8 @@ import { finish } from './steps.ts'
 import type { Struct, Update } from './structs.ts'
 import { deletionSlices, structSlices } from './write-update.ts'
 
+// Yjs is pinned to one version, since this file reads its private store of items.
+
 export interface Opened {
   doc: Y.Doc
   /** The updates were damaged, and the document holds all that is sound in them. Store it in their place. */

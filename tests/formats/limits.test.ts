@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import * as z from 'zod/mini'
 import { check } from '../../shared/formats/text.ts'
-import { keepPicture } from '../../shared/formats/picture-file.ts'
+import { keepPicture } from '../../shared/level/picture-file.ts'
 import { CellGrid } from '../../shared/level/cells.ts'
 import { makeLayer } from '../../shared/level/layer.ts'
 import { makeLevel } from '../../shared/level/level.ts'

@@ -7,7 +7,7 @@ import { decompress } from 'fzstd'
 import { describe, expect, test } from 'vitest'
 import { writeAndTell } from '../../server/cli/files.ts'
 import { readLevelFile } from '../../server/files/read.ts'
-import { keepPicture } from '../../shared/formats/picture-file.ts'
+import { keepPicture } from '../../shared/level/picture-file.ts'
 import { cellAt } from '../../shared/level/cells.ts'
 import { mapLayers } from '../../shared/level/extent.ts'
 import { allLayers } from '../../shared/level/layer.ts'
@@ -66,14 +66,9 @@ describe.skipIf(!corpus || !has('tiled'))('real Tiled maps', () => {
       const detached = text.includes(' template=') ? join(root, 'detached.tmx') : original
       // Release 1.8 reads repeating image layers from XML only.
       const back = join(root, 'back', /"repeat[xy]":true/.test(text) ? 'map.tmj' : 'map.tmx')
-      try {
-        // tmxrasterizer 1.8 does not open templates, so Tiled puts their contents in first.
-        if (detached !== original)
-          qt('tiled', '--export-map', 'tmx', '--detach-templates', original, detached)
-        qt('tmxrasterizer', '--no-smoothing', detached, join(root, 'a.png'))
-      } catch {
-        return expect((await readLevelFile(original)).level.layers).toBeInstanceOf(Array)
-      }
+      // tmxrasterizer 1.8 does not open templates, so Tiled puts their contents in first.
+      if (detached !== original) qt('tiled', '--export-map', 'tmx', '--detach-templates', original, detached)
+      qt('tmxrasterizer', '--no-smoothing', detached, join(root, 'a.png'))
       const imported = await readLevelFile(original)
       await writeAndTell(imported, join(root, 'json', 'level.json'), {})
       await writeAndTell(await readLevelFile(join(root, 'json', 'level.json')), back, {})

@@ -1,7 +1,7 @@
 import { localBox, localOutline } from '../../drawing/object-shape.ts'
 import { geometryOf } from '../../geometry/orientations.ts'
 import { eachPainted } from '../../level/cells.ts'
-import { movedTo } from '../../level/extent.ts'
+import { movedTo } from '../../geometry/moved.ts'
 import type { Layer, TileLayer } from '../../level/layer.ts'
 import { picturesOf, tilesetAt, type Level } from '../../level/level.ts'
 import { withIntegerIds } from '../../level/numbers.ts'

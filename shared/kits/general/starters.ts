@@ -1,4 +1,4 @@
-import type { Platform } from '../../formats/format.ts'
+import type { StarterFiles } from '../../level/bundle.ts'
 import { CellGrid } from '../../level/cells.ts'
 import { makeLayer } from '../../level/layer.ts'
 import { makeLevel, type Level } from '../../level/level.ts'
@@ -98,7 +98,7 @@ const orBlank =
     return { level: { ...level, layers, cells: new CellGrid() }, pictures }
   }
 
-async function village(name: string, named: Namer, bounds: Rect | null, platform: Platform) {
+async function village(name: string, named: Namer, bounds: Rect | null, platform: StarterFiles) {
   const { pictures, sheet, tileset } = await starterTileset(platform, 'tilesets/topdown.png', 16)
   const fences = tilesOfLayout(terrainLayouts.edges, sheet, { x: 8, y: 0 })
   const ripple = makeTile({
