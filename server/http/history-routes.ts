@@ -39,22 +39,22 @@ export function historyRoutes(rooms: Rooms): Hono {
 
   app.get('/versions', async (c) => {
     const { id } = await enter(c, 'view')
-    await rooms.live(id)?.timeline.settled()
+    await rooms.live(id)?.recorder.settled()
     return c.json((await versionsOf(store, id)).filter(({ reason }) => reason !== 'base').map(shown))
   })
 
   app.post('/versions', async (c) => {
     const { id } = await enter(c, 'edit')
     const { name } = await readJson(c, named)
-    return c.json(shown(await (await rooms.open(id)).timeline.keep('named', name)), 201)
+    return c.json(shown(await (await rooms.open(id)).recorder.keep('named', name)), 201)
   })
 
   app.put('/versions/:version', async (c) => {
     const { id } = await enter(c, 'edit')
     const { author, ...about } = check(sent, { ...c.req.query(), id: c.req.param('version') }, 'request')
     const body = await readBody(c, 'messageBytes')
-    const { timeline } = await rooms.open(id)
-    return c.json(shown(await timeline.receive({ ...about, authors: author ? [author] : [] }, body)), 201)
+    const { recorder } = await rooms.open(id)
+    return c.json(shown(await recorder.receive({ ...about, authors: author ? [author] : [] }, body)), 201)
   })
 
   app.patch('/versions/:version', async (c) => {

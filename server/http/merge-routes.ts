@@ -23,7 +23,7 @@ export function mergeRoutes(rooms: Rooms): Hono {
   const app = new Hono()
 
   async function settledVersions(id: string) {
-    await rooms.live(id)?.timeline.settled()
+    await rooms.live(id)?.recorder.settled()
     return versionsOf(store, id)
   }
 
@@ -92,7 +92,7 @@ export function mergeRoutes(rooms: Rooms): Hono {
   app.post('/bases', async (c) => {
     const { id: room } = await enter(c, 'edit')
     const state = await readBody(c, 'messageBytes')
-    const { id, root } = await (await rooms.open(room)).timeline.keep('base', `push ${placeOf(c)}`, state)
+    const { id, root } = await (await rooms.open(room)).recorder.keep('base', `push ${placeOf(c)}`, state)
     return c.json({ id, base: root }, 201)
   })
   return app

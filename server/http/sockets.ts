@@ -5,8 +5,8 @@ import { CLOSE, PROTOCOL_VERSION, type Role } from '../../shared/connection/prot
 import { FIRST_FORMAT } from '../../shared/document/format.ts'
 import { limits, pastLimit, type Limit } from '../../shared/level/limits.ts'
 import { UserError } from '../../shared/messages/message.ts'
+import type { LiveDocument } from '../rooms/live-document.ts'
 import { Peer, type Introduction } from '../rooms/peer.ts'
-import type { Room } from '../rooms/room.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { SocketMemory } from '../rooms/socket-memory.ts'
 import { roleOf } from './access.ts'
@@ -38,16 +38,10 @@ function introductionOf(query: URLSearchParams, role: Role): Introduction {
   return { role, readsStatus, readsPieces: query.has('pieces'), newestFormat }
 }
 
-function attach(room: Room, peer: Peer, rooms: Rooms): void {
+function attach(room: LiveDocument, peer: Peer, rooms: Rooms): void {
   const { sockets } = rooms.services.metrics
   sockets.inc()
-  peer.socket.on('message', (data, binary) =>
-    binary ? room.relay.receive(peer, data as Buffer) : peer.close(CLOSE.malformed),
-  )
-  peer.socket.on('close', () => {
-    sockets.dec()
-    room.leave(peer)
-  })
+  peer.socket.on('close', () => sockets.dec())
   room.join(peer)
 }
 

@@ -1,7 +1,7 @@
 import * as ws from 'ws'
 import { PIECE_BYTES } from '../../shared/connection/pieces.ts'
 import { MESSAGE } from '../../shared/connection/protocol.ts'
-import { joined } from '../joined.ts'
+import { withVarints } from '../varint-prefix.ts'
 
 const HEADER = { fin: true, opcode: 2, mask: false, readOnly: true, rsv1: false }
 const { Sender } = ws as unknown as {
@@ -16,7 +16,7 @@ const framed = (messages: Uint8Array[]): Buffer =>
 function piecesOf(message: Uint8Array): Uint8Array[] {
   if (!isLong(message)) return [message]
   return Array.from({ length: Math.ceil(message.length / PIECE_BYTES) }, (_, i) =>
-    joined([MESSAGE.piece, message.length], message.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES)),
+    withVarints([MESSAGE.piece, message.length], message.subarray(i * PIECE_BYTES, (i + 1) * PIECE_BYTES)),
   )
 }
 

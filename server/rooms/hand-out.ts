@@ -3,8 +3,8 @@ import type { Rooms } from './rooms.ts'
 
 /** A room that is not in memory stays out of it, since it may be another server's. */
 async function keepBase(rooms: Rooms, room: string, holder: string, updates: Uint8Array[]): Promise<string> {
-  const timeline = updates.length === 1 && rooms.live(room)?.timeline
-  if (timeline) return (await timeline.keep('base', holder, updates[0])).root
+  const recorder = updates.length === 1 && rooms.live(room)?.recorder
+  if (recorder) return (await recorder.keep('base', holder, updates[0])).root
   const { store, jobs } = rooms.services
   const { root, pages } = await jobs.run('basePages', updates, { owner: room })
   const latest = (await versionsOf(store, room)).find(

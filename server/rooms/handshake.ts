@@ -3,7 +3,7 @@ import { messageYjsSyncStep1, messageYjsSyncStep2 } from 'y-protocols/sync'
 import * as Y from 'yjs'
 import { MESSAGE } from '../../shared/connection/protocol.ts'
 import { enforce } from '../../shared/level/limits.ts'
-import { joined } from '../joined.ts'
+import { withVarints } from '../varint-prefix.ts'
 import { frame, type Frames } from './frames.ts'
 import type { Journal } from './journal.ts'
 import type { Peer } from './peer.ts'
@@ -12,7 +12,7 @@ import type { Peer } from './peer.ts'
 const MOST_BYTES_A_CLIENT = 16
 
 export const syncMessage = (step: number, bytes: Uint8Array): Uint8Array =>
-  joined([MESSAGE.sync, step, bytes.length], bytes)
+  withVarints([MESSAGE.sync, step, bytes.length], bytes)
 
 /**
  * How each side learns what it lacks. A Step 1 is a state vector, which says how much its sender has of each client's

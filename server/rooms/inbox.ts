@@ -7,7 +7,7 @@ import { admitUpdate, type Admitted, type ContentRule } from '../../shared/updat
 import { finish, type Steps } from '../../shared/updates/steps.ts'
 import type { Journal } from './journal.ts'
 import type { Peer } from './peer.ts'
-import { withTimeLimit } from './time-limit.ts'
+import { Overloaded, withTimeLimit } from './time-limit.ts'
 import { BYTES_A_TURN, finishInTurns, nextTurn } from './turn.ts'
 
 /** Updates up to `batched` share a transaction. Past `timed` one is watched, and past `huge` it waits for other rooms'. */
@@ -94,7 +94,7 @@ export class Inbox {
         }
       }, origin)
     const timed = batch.some(({ update }) => update.length > BYTES.timed)
-    this.journal.change(timed ? () => withTimeLimit(apply) : apply, (error) => sender.refuse(error))
+    this.journal.change(timed ? () => withTimeLimit(apply) : apply, (error) => reportFailure(sender, error))
     this.done(batch)
   }
 
@@ -104,7 +104,7 @@ export class Inbox {
     const admitted = await finishInTurns(this.admit(arrival))
     for (const slice of admitted?.slices ?? []) {
       const apply = () => withTimeLimit(() => Y.applyUpdate(this.journal.doc, slice, peer))
-      if (!this.journal.change(apply, (error) => peer.refuse(error))) return
+      if (!this.journal.change(apply, (error) => reportFailure(peer, error))) return
       await nextTurn()
     }
     if (admitted?.complete === false) askToSyncAgain(peer)
@@ -129,8 +129,13 @@ export class Inbox {
   }
 }
 
-/** Its update rests on something that the room lacks. Held, that would count as saved and yet not be. */
-function askToSyncAgain(peer: Peer): void {
+/** Its update was not taken whole, and may be next time. Held meanwhile, it would count as saved and yet not be. */
+function askToSyncAgain(peer: Peer, reason?: string): void {
   peer.refused = true
-  peer.close(CLOSE.tryAgain)
+  peer.close(CLOSE.tryAgain, reason)
+}
+
+function reportFailure(peer: Peer, error: unknown): void {
+  if (error instanceof Overloaded) askToSyncAgain(peer, error.message)
+  else peer.refuse(error)
 }

@@ -12,6 +12,8 @@ const WRITE_MILLISECONDS = 1000
 const RETRY_MILLISECONDS = 1000
 const LEAST_BYTES_TO_COMPACT = 128 * 1024
 
+export type DocumentServices = Pick<Services, 'store' | 'log' | 'metrics'>
+
 /** A document as the store gave it. */
 export interface Stored extends Opened {
   record: RoomRecord
@@ -42,7 +44,7 @@ export class Journal {
   private mustCompact: boolean
 
   constructor(
-    private readonly services: Services,
+    private readonly services: DocumentServices,
     { doc, record, seq, updates, recovered }: Stored,
   ) {
     this.doc = doc

@@ -29,7 +29,8 @@ export const mapContentRule =
         newPlaces = (newPlaces ?? new Set<string>()).add(`${section.key} ${entry.layer}`)
         enforce('cells', (grid.size + newPlaces.size) * CHUNK_CELLS)
       }
-      return Math.max(0, entry.sections.length - 1)
+      // The grid keeps about as much for each section as Yjs does for a struct.
+      return entry.sections.length
     }
   }
 

@@ -53,6 +53,7 @@ export class MapUpkeep {
 
   private fold(): void {
     clearImmediate(this.nextFold)
+    if (!this.journal.usable) return
     this.folding = true
     const more = this.document.fold(FOLD.chunksAtOnce)
     this.folding = false

@@ -36,9 +36,9 @@ export class Peer {
   /** An update of its own was not taken whole, so nothing that it sent later is. */
   refused = false
   /** Its latest save counter that has not been answered. */
-  counter: number | undefined
+  saveCounter: number | undefined
   /** The presence that it speaks for. */
-  client: number | undefined
+  presenceId: number | undefined
   /** Of its updates that have arrived and are not applied yet. */
   waitingBytes = 0
   private unfinishedBytes = 0
@@ -58,7 +58,7 @@ export class Peer {
     stream.prependListener('data', (chunk: Buffer) => this.hear(chunk))
     stream.on('drain', () => memory.outgoing.release(this))
     socket.on('message', () => this.finishMessage())
-    socket.on('ping', () => this.spend(1)).on('pong', () => this.spend(1))
+    socket.on('ping', () => this.countMessages(1)).on('pong', () => this.countMessages(1))
     socket.on('close', () => {
       memory.incoming.release(this)
       memory.outgoing.release(this)
@@ -89,7 +89,7 @@ export class Peer {
   }
 
   /** Past the rate, the socket is not read for the rest of the second. Nothing that it sent is lost. */
-  spend(messages: number): void {
+  countMessages(messages: number): void {
     const now = this.heardAt
     if (now - this.second >= 1000) [this.second, this.spent] = [now, 0]
     if ((this.spent += messages) <= limits.messagesPerSecond || this.throttled) return

@@ -1,7 +1,7 @@
 import * as decoding from 'lib0/decoding'
 import { MESSAGE } from '../../shared/connection/protocol.ts'
 import { enforce, limits } from '../../shared/level/limits.ts'
-import { joined } from '../joined.ts'
+import { withVarints } from '../varint-prefix.ts'
 import { frame, type Frames } from './frames.ts'
 import type { Peer } from './peer.ts'
 
@@ -22,11 +22,11 @@ const CROWDED = { totalBytes: 1024 * 1024, entryBytes: 2048 }
 const GONE = Buffer.from('null')
 
 const entryBytes = (client: number, clock: number, json: Uint8Array) =>
-  joined([client, clock, json.length], json)
+  withVarints([client, clock, json.length], json)
 
 function encode(entries: Map<number, Entry>): Uint8Array {
-  const update = joined([entries.size], ...Array.from(entries.values(), ({ bytes }) => bytes))
-  return joined([MESSAGE.awareness, update.length], update)
+  const update = withVarints([entries.size], ...Array.from(entries.values(), ({ bytes }) => bytes))
+  return withVarints([MESSAGE.awareness, update.length], update)
 }
 
 /** Clients hang up on a server that sends them no message for 30 s, and a ping is not one. */
@@ -55,24 +55,28 @@ export class Presence {
         throw new RangeError('A presence is malformed')
       const json = decoding.readUint8Array(decoder, length)
       const known = this.entries.get(client)
-      if ((peer.client ?? client) !== client || clock <= (known?.clock ?? -1) || known?.peer.outranks(peer))
+      if (
+        (peer.presenceId ?? client) !== client ||
+        clock <= (known?.clock ?? -1) ||
+        known?.peer.outranks(peer)
+      )
         continue
       enforce('presenceBytes', (taken += length))
       if (length > CROWDED.entryBytes && this.totalBytes + length > CROWDED.totalBytes) continue
       const { name } = Object(JSON.parse(utf8.decode(json))) as { name?: unknown }
-      peer.client = client
+      peer.presenceId = client
       const bytes = entryBytes(client, clock, json)
       this.put(client, { clock, bytes, peer, name: typeof name === 'string' ? name.slice(0, 40) : '' })
     }
     return taken
   }
 
-  nameOf({ client = -1 }: Peer): string {
+  nameOf({ presenceId: client = -1 }: Peer): string {
     return this.entries.get(client)?.name ?? ''
   }
 
   remove(peer: Peer): void {
-    const { client = -1 } = peer
+    const { presenceId: client = -1 } = peer
     const entry = this.entries.get(client)
     if (entry?.peer !== peer) return
     this.put(client, undefined)

@@ -115,7 +115,7 @@ export class Relay {
   }
 
   /** Drops sockets that have gone silent, and tells the others that the server has not. */
-  beat(): void {
+  heartbeat(): void {
     const heartbeat = frame(HEARTBEAT)
     for (const peer of this.peers) {
       if (peer.silentFor > SILENT_MILLISECONDS) peer.drop()
@@ -139,21 +139,21 @@ export class Relay {
 
   private read(peer: Peer, decoder: decoding.Decoder): void {
     const type = decoding.readVarUint(decoder)
-    peer.spend(1)
+    peer.countMessages(1)
     if (type === MESSAGE.sync) this.readSync(peer, decoding.readVarUint(decoder), rest(decoder))
-    else if (type === MESSAGE.saved) peer.counter = decoding.readVarUint(decoder)
+    else if (type === MESSAGE.saved) peer.saveCounter = decoding.readVarUint(decoder)
     else if (type === MESSAGE.checkpoint) this.readCheckpoint(peer, rest(decoder))
     else if (type === MESSAGE.awareness) {
-      peer.spend(COST.presenceByte * this.presence.receive(peer, rest(decoder)))
+      peer.countMessages(COST.presenceByte * this.presence.receive(peer, rest(decoder)))
     } else if (type === MESSAGE.queryAwareness) {
-      peer.spend(COST.query)
+      peer.countMessages(COST.query)
       peer.send(this.presence.all)
     } else throw new RangeError('A message has an unknown type')
   }
 
   private readSync(peer: Peer, step: number, bytes: Uint8Array): void {
     if (step === messageYjsSyncStep1) {
-      peer.spend(COST.stepOne)
+      peer.countMessages(COST.stepOne)
       return this.handshake.receive(peer, bytes)
     }
     if (step !== messageYjsSyncStep2 && step !== messageYjsUpdate)
@@ -165,7 +165,7 @@ export class Relay {
   }
 
   private readCheckpoint(peer: Peer, bytes: Uint8Array): void {
-    peer.spend(COST.checkpoint)
+    peer.countMessages(COST.checkpoint)
     const text = Buffer.from(bytes.subarray(0, LONGEST_CHECKPOINT)).toString()
     const reason = CHECKPOINTS.find((name) => name === text)
     if (reason && peer.role !== 'view') this.inbox.addCallback(() => this.checkpointAsked.emit(reason))
@@ -196,7 +196,7 @@ export class Relay {
     }
     if (!this.journal.usable) return
     this.broadcast.send(this.peers)
-    for (const peer of this.peers) if (peer.counter !== undefined) this.acknowledge(peer)
+    for (const peer of this.peers) if (peer.saveCounter !== undefined) this.acknowledge(peer)
     while (handshake.waiting) {
       const peer = handshake.answerNext()
       if (peer.answered) peer.send(this.presence.all)
@@ -210,9 +210,9 @@ export class Relay {
 
   /** Sends a peer's counter back, once all that it sent ahead of it is on disk. */
   private acknowledge(peer: Peer): void {
-    const { counter } = peer
+    const counter = peer.saveCounter
     if (counter === undefined || !peer.synced || peer.waitingBytes > 0) return
-    peer.counter = undefined
+    peer.saveCounter = undefined
     this.journal.whenSaved(() => peer.send(frame(encodeSaved(counter))))
   }
 

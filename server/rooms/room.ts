@@ -1,30 +1,20 @@
-import { CLOSE, encodeText, MESSAGE, type Role, type RoomStatus } from '../../shared/connection/protocol.ts'
+import { encodeText, MESSAGE, type Role, type RoomStatus } from '../../shared/connection/protocol.ts'
 import type { MaintainedLevel } from './maintained-level.ts'
 import { onScriptsChange } from '../../shared/scripting/script.ts'
-import type { RoomRecord } from '../storage/store.ts'
 import { frame, type Frames } from './frames.ts'
-import { Journal, type Stored } from './journal.ts'
+import type { Stored } from './journal.ts'
 import { LevelFile } from './level-file.ts'
+import { LiveDocument } from './live-document.ts'
 import { MapUpkeep } from './map-upkeep.ts'
 import type { Peer } from './peer.ts'
-import { Relay } from './relay.ts'
 import type { Services } from './services.ts'
-import { Timeline } from './timeline.ts'
+import { VersionRecorder } from './version-recorder.ts'
 
-/**
- * A map in memory. Its `Journal` and `Relay` store and share a Yjs document, and know nothing of maps. The room adds
- * what a map needs on top: upkeep, a level file, versions, and their status.
- */
-export class Room {
-  readonly record: RoomRecord
-  readonly relay: Relay
+/** A map in memory. To a live document it adds what a map needs: upkeep, a level file, versions, and their status. */
+export class Room extends LiveDocument {
   readonly file: LevelFile
-  readonly timeline: Timeline
-  /** Set once it starts to leave memory. Resolves when it has. */
-  closed: Promise<void> | undefined
-  private readonly journal: Journal
+  readonly recorder: VersionRecorder
   private readonly upkeep: MapUpkeep
-  private usedAt = performance.now()
   private sentStatus = ''
   private levelChanged = false
 
@@ -32,15 +22,12 @@ export class Room {
     private readonly services: Services,
     stored: Stored,
     readonly document: MaintainedLevel,
-    private readonly onClosed: () => void,
   ) {
+    super(services, stored, document.contentRule)
     const { record } = stored
     const state = () => this.state()
-    this.record = record
-    this.journal = new Journal(services, stored)
-    this.relay = new Relay(this.journal, document.contentRule, services.metrics)
     this.upkeep = new MapUpkeep(document, this.journal)
-    this.timeline = new Timeline(services, record.id, state)
+    this.recorder = new VersionRecorder(services, record.id, state)
     this.file = new LevelFile(services, {
       record,
       state,
@@ -50,17 +37,11 @@ export class Room {
     })
 
     this.journal.failingChanged.on(() => this.sendStatus())
-    this.journal.ended.on(() => void this.close(CLOSE.tryAgain))
     this.relay.edited.on((authors) => this.afterEdits(authors))
-    this.relay.checkpointAsked.on((reason) => this.timeline.checkpoint(reason))
+    this.relay.checkpointAsked.on((reason) => this.recorder.checkpoint(reason))
     this.upkeep.numbered.on(() => this.file.changed())
     document.onChange(() => (this.levelChanged ||= !this.upkeep.folding))
     onScriptsChange(document.doc, () => this.file.changed())
-  }
-
-  /** Milliseconds since it was last used. 0 while anyone is in it, or anything is not saved. */
-  get idleFor(): number {
-    return this.relay.idle && !this.journal.busy ? performance.now() - this.usedAt : 0
   }
 
   /** Present until a large update is wholly applied, and every new layer and object has its number. */
@@ -68,26 +49,9 @@ export class Room {
     return this.relay.applying?.then(() => this.upkeep.numbering) ?? this.upkeep.numbering
   }
 
-  /** All of the document as one update. */
-  state(): Uint8Array {
-    return this.journal.state()
-  }
-
-  /** Brings in whatever its sockets have sent. Call it before reading the room for a request. */
-  current(): this {
-    this.usedAt = performance.now()
-    this.relay.catchUp()
-    return this
-  }
-
-  join(peer: Peer): void {
+  override join(peer: Peer): void {
     if (peer.introduction.readsStatus) peer.send(this.statusFrame(peer.role))
-    this.relay.join(peer)
-  }
-
-  leave(peer: Peer): void {
-    this.usedAt = performance.now()
-    this.relay.leave(peer)
+    super.join(peer)
   }
 
   status(role: Role): RoomStatus {
@@ -95,20 +59,14 @@ export class Room {
     return { role, release: this.services.release, failing: this.journal.failing, file, problems }
   }
 
-  /** Closes its sockets and leaves memory. With `save`, only once all that it took is in the store. */
-  close(code: number, save = true): Promise<void> {
-    if (!save) this.journal.abandon()
-    return (this.closed ??= this.shutDown(code))
+  protected override async beforeLastSave(): Promise<void> {
+    this.upkeep.stopFolding()
+    await this.upkeep.numbering
   }
 
-  private async shutDown(code: number): Promise<void> {
-    this.upkeep.stopFolding()
-    await this.relay.stop(code)
-    await this.upkeep.numbering
-    const sound = (await this.journal.finish()) && this.journal.usable
-    if (sound) await this.file.refresh()
-    await Promise.all([this.file.stop(), this.timeline.stop(sound)])
-    this.onClosed()
+  protected override async afterLastSave(saved: boolean): Promise<void> {
+    if (saved) await this.file.refresh()
+    await Promise.all([this.file.stop(), this.recorder.stop(saved)])
   }
 
   private afterEdits(authors: string[]): void {
@@ -118,7 +76,7 @@ export class Room {
     this.record.name = this.document.structure.name
     this.record.updatedAt = Date.now()
     this.file.changed()
-    this.timeline.changed(authors)
+    this.recorder.changed(authors)
   }
 
   private statusFrame(role: Role): Frames {

@@ -39,7 +39,7 @@ export class Rooms {
     this.timers = [
       repeat(Math.min(1000, idleMilliseconds), log, () => this.unloadIdle()),
       repeat(1000, log, () => this.followStore([...this.loaded.values()])),
-      repeat(HEARTBEAT_MILLISECONDS, log, () => this.beat()),
+      repeat(HEARTBEAT_MILLISECONDS, log, () => this.heartbeat()),
     ]
   }
 
@@ -138,7 +138,8 @@ export class Rooms {
       const document = new MaintainedLevel(opened.doc)
       if (document.newerFormat) throw refuseJoin('newerFormat')
       await nextTurn()
-      const room = new Room(this.services, { ...stored, ...opened }, document, forget)
+      const room = new Room(this.services, { ...stored, ...opened }, document)
+      room.unloaded.on(forget)
       metrics.rooms.set(this.loaded.set(id, room).size)
       return room
     } catch (error) {
@@ -166,7 +167,7 @@ export class Rooms {
     }
   }
 
-  private beat(): void {
-    for (const room of this.loaded.values()) room.relay.beat()
+  private heartbeat(): void {
+    for (const room of this.loaded.values()) room.relay.heartbeat()
   }
 }

@@ -1,10 +1,10 @@
 import * as decoding from 'lib0/decoding'
-import { joined } from '../joined.ts'
+import { withVarints } from '../varint-prefix.ts'
 import type { Row } from './sql.ts'
 
 /** One row holds several updates, each after its length. */
 export const pack = (updates: Uint8Array[]): Buffer =>
-  Buffer.concat(updates.flatMap((update) => [joined([update.length]), update]))
+  Buffer.concat(updates.flatMap((update) => [withVarints([update.length]), update]))
 
 export function unpack(rows: Row[]): Uint8Array[] {
   const updates: Uint8Array[] = []

@@ -129,7 +129,7 @@ function outdated(versions: StoredVersion[], now: number): StoredVersion[] {
 }
 
 /** Drops outdated versions, and the pages that only they used. */
-export async function thin(store: Store, room: string, now = Date.now()): Promise<void> {
+export async function dropOutdatedVersions(store: Store, room: string, now = Date.now()): Promise<void> {
   const versions = await versionsOf(store, room)
   const dropped = outdated(versions, now)
   if (dropped.length === 0) return

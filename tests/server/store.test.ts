@@ -2,7 +2,13 @@ import { expect, onTestFinished, test } from 'vitest'
 import { levelOf, pagesOf } from '../../server/storage/pages.ts'
 import { formatOf, migrate, MIGRATIONS, ROOM_TABLES } from '../../server/storage/migrations.ts'
 import { LostRoom, Store } from '../../server/storage/store.ts'
-import { newVersion, pagesUnder, putVersion, thin, versionsOf } from '../../server/storage/versions.ts'
+import {
+  newVersion,
+  pagesUnder,
+  putVersion,
+  dropOutdatedVersions,
+  versionsOf,
+} from '../../server/storage/versions.ts'
 import { CellGrid, cellAt } from '../../shared/level/cells.ts'
 import { makeLayer } from '../../shared/level/layer.ts'
 import { makeLevel } from '../../shared/level/level.ts'
@@ -111,7 +117,7 @@ onEachDatabase('the store', (open) => {
     }
     expect(added[0]).toBeGreaterThan(64)
     expect(Math.max(...added.slice(1))).toBeLessThanOrEqual(4)
-    await thin(store, id)
+    await dropOutdatedVersions(store, id)
     const read = async ({ root }) =>
       cellAt(levelOf(root, await pagesUnder(store, id, [root])).cells, 'a', -5, 5)
     expect(await Promise.all((await versionsOf(store, id)).map(read))).toEqual([1002, 1000])

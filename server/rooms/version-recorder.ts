@@ -6,7 +6,7 @@ import {
   addVersion,
   newVersion,
   setVersionReason,
-  thin,
+  dropOutdatedVersions,
   versionsOf,
   type StoredVersion,
 } from '../storage/versions.ts'
@@ -27,7 +27,7 @@ export interface SentVersion extends Pick<Version, 'id' | 'name' | 'reason' | 'a
 const isRoutine = (reason: Reason) => reason === 'auto' || reason === 'merge'
 
 /** Decides when a room's map becomes a version. */
-export class Timeline {
+export class VersionRecorder {
   private readonly authors = new Set<string>()
   /** The first and the last change since a version was kept, by the monotonic clock. */
   private changes: { firstAt: number; lastAt: number } | undefined
@@ -119,7 +119,7 @@ export class Timeline {
     )
     if (name || latest?.root !== root) {
       await addVersion(store, this.room, version, pages)
-      await thin(store, this.room)
+      await dropOutdatedVersions(store, this.room)
       return version
     }
     if (!isRoutine(latest.reason) || isRoutine(reason)) return latest

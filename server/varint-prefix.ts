@@ -4,7 +4,7 @@ import * as encoding from 'lib0/encoding'
 const head = encoding.createEncoder()
 
 /** A few variable-length integers, then some bytes. */
-export function joined(numbers: number[], ...pieces: Uint8Array[]): Buffer {
+export function withVarints(numbers: number[], ...pieces: Uint8Array[]): Buffer {
   head.cpos = 0
   for (const number of numbers) encoding.writeVarUint(head, number)
   return Buffer.concat([head.cbuf.subarray(0, head.cpos), ...pieces])
