@@ -33,7 +33,7 @@ function grid(paper: Paper): void {
     for (let i = 0; i <= cells.height; i++)
       trace(paper.context, outlineOf(geometry, { ...cells, y: cells.y + i, height: 0 }).slice(0, 2), false)
   }
-  paper.shape(draw, kit.board?.gridColour ?? '#10101c50', undefined, 1)
+  paper.shape(draw, kit.gridColour ?? '#10101c50', undefined, 1)
 }
 
 function numbersAndCollisions(paper: Paper): void {
@@ -96,7 +96,7 @@ export function drawLayerMarks(paper: Paper): void {
   const { choices, kit, geometry, level } = paper.editor
   if (choices.grid) grid(paper)
   numbersAndCollisions(paper)
-  for (const { label, colour, ...cell } of kit.board?.markers ?? []) {
+  for (const { label, colour, ...cell } of kit.markers ?? []) {
     const box = grow(geometry.pixelRect({ ...cell, width: 1, height: 1 }), -5)
     paper.shape(
       () => paper.context.roundRect(box.x, box.y, box.width, box.height, 7),

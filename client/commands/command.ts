@@ -1,4 +1,5 @@
 import type { IconNode } from 'lucide'
+import type { Features } from '../../shared/kits/features.ts'
 import type { Editor } from '../editor/editor.ts'
 import type { Phrase } from '../locales/language.ts'
 
@@ -17,8 +18,14 @@ export interface Command {
 }
 
 export const editing = (editor: Editor): boolean => editor.editable
-export const full = (editor: Editor): boolean => !editor.kit.board
-export const fullEditing = (editor: Editor): boolean => editing(editor) && full(editor)
+export const has =
+  (feature: keyof Features) =>
+  (editor: Editor): boolean =>
+    !!editor.kit.features[feature]
+export const editingWith =
+  (feature: keyof Features) =>
+  (editor: Editor): boolean =>
+    editing(editor) && has(feature)(editor)
 
 type Switch =
   'filled' | 'random' | 'mirrorX' | 'mirrorY' | 'snap' | 'grid' | 'dim' | 'collisions' | 'labels' | 'animate'

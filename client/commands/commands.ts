@@ -90,5 +90,7 @@ export function bindKeys(editor: Editor): void {
       if (command && commitTyping()) command.run(editor)
     })
   }
-  editor.kit.board?.brushes.forEach(({ value }, i) => hotkeys(String(i + 1), () => takeBrush(editor, value)))
+  editor.kit.palette?.brushes.forEach(({ value }, i) =>
+    hotkeys(String(i + 1), () => takeBrush(editor, value)),
+  )
 }

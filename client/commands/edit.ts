@@ -40,12 +40,12 @@ import { selectCells } from '../tools/selecting.ts'
 import { toast } from '../ui/toast.ts'
 import { clear, eraseMissingTiles } from './all-layers.ts'
 import { copy, erase, paste } from './clipboard.ts'
-import { editing, full, fullEditing, toggle, type Command } from './command.ts'
+import { editing, editingWith, has, toggle, type Command } from './command.ts'
 
 const hasSelection = (editor: Editor) =>
   onObjects(editor) ? selectedObjects(editor).length > 0 : onCells(editor) && !!editor.choices.selection
 const forObjects = {
-  offered: (editor: Editor) => fullEditing(editor) && onObjects(editor),
+  offered: (editor: Editor) => editingWith('objects')(editor) && onObjects(editor),
   enabled: hasSelection,
 }
 
@@ -123,18 +123,33 @@ export const editCommands: Command[] = [
     name: 'Cut',
     icon: Scissors,
     keys: ['mod+x'],
-    offered: fullEditing,
+    offered: editingWith('selection'),
     enabled: hasSelection,
     run: (editor) => Promise.all([copy(editor), Promise.resolve(erase(editor))]),
   },
-  { id: 'copy', name: 'Copy', icon: Copy, keys: ['mod+c'], offered: full, enabled: hasSelection, run: copy },
-  { id: 'paste', name: 'Paste', icon: ClipboardPaste, keys: ['mod+v'], offered: fullEditing, run: paste },
+  {
+    id: 'copy',
+    name: 'Copy',
+    icon: Copy,
+    keys: ['mod+c'],
+    offered: has('selection'),
+    enabled: hasSelection,
+    run: copy,
+  },
+  {
+    id: 'paste',
+    name: 'Paste',
+    icon: ClipboardPaste,
+    keys: ['mod+v'],
+    offered: editingWith('selection'),
+    run: paste,
+  },
   {
     id: 'delete',
     name: 'Delete',
     icon: Trash2,
     keys: ['delete', 'backspace'],
-    offered: fullEditing,
+    offered: editingWith('selection'),
     enabled: hasSelection,
     run: erase,
   },
@@ -164,14 +179,14 @@ export const editCommands: Command[] = [
     id: 'select-all',
     name: 'Select all',
     keys: ['mod+a'],
-    offered: (editor) => fullEditing(editor) || editor.choosingArea,
+    offered: (editor) => editingWith('selection')(editor) || editor.choosingArea,
     run: selectAll,
   },
   { id: 'deselect', name: 'Select nothing', icon: SquareX, keys: ['esc'], run: deselect },
   {
     id: 'replace',
     name: 'Replace a tile everywhere…',
-    offered: (editor) => fullEditing(editor) && onCells(editor),
+    offered: (editor) => editingWith('tiles')(editor) && onCells(editor),
     run: async (editor) => (await import('../dialogs/replace.ts')).replace(editor),
   },
   {
@@ -190,7 +205,7 @@ export const brushCommands: Command[] = [
     name: 'Flip horizontally',
     icon: FlipHorizontal2,
     keys: ['x'],
-    offered: fullEditing,
+    offered: editingWith('tiles'),
     run: (editor) => turn(editor, 'flipX'),
   },
   {
@@ -198,7 +213,7 @@ export const brushCommands: Command[] = [
     name: 'Flip vertically',
     icon: FlipVertical2,
     keys: ['y'],
-    offered: fullEditing,
+    offered: editingWith('tiles'),
     run: (editor) => turn(editor, 'flipY'),
   },
   {
@@ -206,10 +221,16 @@ export const brushCommands: Command[] = [
     name: 'Rotate',
     icon: RotateCw,
     keys: ['z'],
-    offered: fullEditing,
+    offered: editingWith('tiles'),
     run: (editor) => turn(editor, 'rotate'),
   },
-  toggle('random', { id: 'random', name: 'Random tiles', icon: Dices, keys: ['d'], offered: fullEditing }),
+  toggle('random', {
+    id: 'random',
+    name: 'Random tiles',
+    icon: Dices,
+    keys: ['d'],
+    offered: editingWith('tiles'),
+  }),
   toggle('filled', {
     id: 'filled',
     name: 'Filled shapes',
@@ -236,6 +257,6 @@ export const brushCommands: Command[] = [
     name: 'Snap to the grid',
     icon: Magnet,
     keys: ['shift+s'],
-    offered: fullEditing,
+    offered: editingWith('objects'),
   }),
 ]

@@ -30,7 +30,7 @@ import { switchLanguage } from '../pages/language-switch.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { numberField } from '../ui/fields.ts'
 import { copyText } from '../ui/files.ts'
-import { editing, full, fullEditing, toggle, type Command } from './command.ts'
+import { editing, has, toggle, type Command } from './command.ts'
 
 const online = ({ connection }: Editor) => connection.state === 'online'
 
@@ -55,7 +55,7 @@ export function play(editor: Editor, playing: Choices['playing'] = 'play'): void
   editor.check()
   const blocking = errorsOf(editor.problems)
   const joining = editor.people.others.some((other) => other.play)
-  if (editor.kit.board && blocking.length > 0 && !joining)
+  if (editor.kit.features.playNeedsValidMap && blocking.length > 0 && !joining)
     return editor.choose({
       highlighted: blocking.flatMap(({ cells }) => cells),
       message: blocking.map(tell).join(' '),
@@ -119,7 +119,7 @@ export const roomCommands: Command[] = [
     id: 'resize',
     name: 'Resize…',
     icon: Scaling,
-    offered: (editor) => fullEditing(editor) || (editing(editor) && !!editor.kit.sides),
+    offered: (editor) => editing(editor) && !!(editor.kit.features.anySize || editor.kit.sides),
     run: async (editor) => (await import('../dialogs/resize.ts')).resize(editor),
   },
   panel('history', { name: 'History', icon: History }),
@@ -147,15 +147,15 @@ export const viewCommands: Command[] = [
     id: 'actual',
     name: 'Actual size',
     keys: ['mod+0'],
-    offered: full,
+    offered: has('navigation'),
     run: ({ camera }) => camera.zoomBy(1 / camera.zoom),
   },
-  { id: 'go-to', name: 'Go to a cell', keys: ['mod+g'], offered: full, run: goToCell },
-  { id: 'place', name: 'Copy a link to this place', icon: Link, offered: full, run: copyPlace },
+  { id: 'go-to', name: 'Go to a cell', keys: ['mod+g'], offered: has('navigation'), run: goToCell },
+  { id: 'place', name: 'Copy a link to this place', icon: Link, offered: has('navigation'), run: copyPlace },
   toggle('grid', { id: 'grid', name: 'Grid lines', icon: Grid3x3, keys: ['g'] }),
-  toggle('dim', { id: 'dim', name: 'Dim other layers', keys: ['shift+h'], offered: full }),
-  toggle('collisions', { id: 'collisions', name: 'Collision shapes', offered: full }),
-  toggle('labels', { id: 'labels', name: 'Object labels', offered: full }),
-  toggle('animate', { id: 'animate', name: 'Tile animations', offered: full }),
+  toggle('dim', { id: 'dim', name: 'Dim other layers', keys: ['shift+h'], offered: has('layers') }),
+  toggle('collisions', { id: 'collisions', name: 'Collision shapes', offered: has('tiles') }),
+  toggle('labels', { id: 'labels', name: 'Object labels', offered: has('objects') }),
+  toggle('animate', { id: 'animate', name: 'Tile animations', offered: has('tiles') }),
   { id: 'language', name: '中文', icon: Languages, run: switchLanguage },
 ]

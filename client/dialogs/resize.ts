@@ -40,7 +40,7 @@ export function resize(editor: Editor): Promise<unknown> {
     )
   }
   const body = () =>
-    html`${when(!kit.board, () => checkField(t('Infinite'), infinite, (on) => (infinite = on)))}
+    html`${when(kit.features.anySize, () => checkField(t('Infinite'), infinite, (on) => (infinite = on)))}
     ${when(
       !infinite,
       () =>

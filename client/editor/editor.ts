@@ -83,7 +83,7 @@ export class Editor {
         slot: first.slot,
         stamp: stampOf(tileCell(first.slot, first.sheet ? 0 : (first.tiles[0]?.id ?? 0))),
       })
-    this.choices.grid = !!this.kit.board
+    this.choices.grid = !!this.kit.features.gridLines
     this.settle()
     this.check()
     onConnection()

@@ -63,7 +63,7 @@ export function versionActions(
   const restoring = () =>
     html`${button(t('Restore'), () => restoreShown(editor), { icon: Undo2, look: area ? '' : 'primary' })}
     ${when(area, () => button(t('Restore only the selection'), () => restoreShown(editor, { area: area! }), { icon: SquareDashed, look: 'primary' }))}
-    ${when(!kit.board && level.layers.length, () => button(t('Restore one layer…'), () => restoreLayer(editor), { icon: Layers }))}`
+    ${when(kit.features.layers && level.layers.length, () => button(t('Restore one layer…'), () => restoreLayer(editor), { icon: Layers }))}`
   return html`<div class="version-actions">
     ${when(mayEdit, restoring)}
     ${button(t('Copy to a new map'), () => copyToNewMap(editor, id), { icon: CopyPlus, disabled: needsServer })}

@@ -1,6 +1,7 @@
 import { html, render } from 'lit'
 import { Connection } from '../../shared/connection/connection.ts'
 import { roomLink } from '../../shared/connection/link.ts'
+import type { Features } from '../../shared/kits/features.ts'
 import { bindKeys } from '../commands/commands.ts'
 import { Editor } from '../editor/editor.ts'
 import { LocalCopy } from '../editor/local-copy.ts'
@@ -13,11 +14,11 @@ import { textOfFailure } from '../ui/toast.ts'
 import { when } from '../ui/view.ts'
 import { RoomPage } from './room-page.ts'
 
-const fullPanels = () =>
+const loadPanels = ({ layers, objects, properties }: Features) =>
   Promise.all([
-    import('../panels/layers-panel.ts'),
-    import('../panels/objects-panel.ts'),
-    import('../panels/properties-panel.ts'),
+    layers && import('../panels/layers-panel.ts'),
+    objects && import('../panels/objects-panel.ts'),
+    properties && import('../panels/properties-panel.ts'),
   ])
 
 function showNotice(text: string, final: boolean, progress?: number): HTMLElement {
@@ -86,7 +87,7 @@ export async function openRoomPage(): Promise<void> {
     if (!hasCopy()) return void showNotice(tell(connection.refusal!), true)
 
     const editor = new Editor(connection, unsent)
-    if (!editor.kit.board) await fullPanels()
+    await loadPanels(editor.kit.features)
     const [x = NaN, y = NaN, zoom = NaN] = /&at=(.*)/.exec(location.hash)?.[1]?.split(',').map(Number) ?? []
     if (Number.isFinite(x + y) && zoom > 0) editor.camera.look({ x, y }, zoom)
     const terrain = tools.find((tool) => tool.id === 'terrain' && tool.suits(editor))

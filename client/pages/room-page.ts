@@ -29,8 +29,9 @@ export class RoomPage extends EditorView {
     const { editor } = this
     const { choices, editable, kit } = editor
     const { playing } = choices
+    const compact = !!kit.features.compactLayout
     document.title = `${editor.level.name || t('Untitled')} · Tileroom`
-    this.className = `${kit.board ? 'board' : ''} ${playing ? 'playing' : ''}`
+    this.className = `${compact ? 'compact' : ''} ${playing ? 'playing' : ''}`
     const tool = currentTool(editor)
     const options = (look: string) =>
       (editable ? (tool.options ?? []) : []).map((id) => commandButton(editor, id, look))
@@ -40,15 +41,15 @@ export class RoomPage extends EditorView {
         <hr />
         ${commandButton(editor, 'undo')}${commandButton(editor, 'redo')}
         ${when(
-          kit.board,
+          compact,
           () =>
             html`${commandButton(editor, 'clear')}
               <hr />
               ${options('bare')}`,
         )}
       </nav>
-      <div class="options" role="toolbar" aria-label=${t(tool.name)} ?hidden=${!editable || !!kit.board}>
-        <strong>${t(tool.name)}</strong>${when(!kit.board, () => html`${options('plain')}`)}
+      <div class="options" role="toolbar" aria-label=${t(tool.name)} ?hidden=${!editable || compact}>
+        <strong>${t(tool.name)}</strong>${when(!compact, () => html`${options('plain')}`)}
       </div>
       <main>
         <map-canvas .editor=${editor}></map-canvas><mini-map .editor=${editor}></mini-map>
@@ -63,11 +64,12 @@ export class RoomPage extends EditorView {
     const { editor } = this
     const { panel } = editor.choices
     if (panel === 'map') {
-      const full = !editor.kit.board
-      return html`${when(full, () => html`<layers-panel .editor=${editor}></layers-panel>`)}
+      const { layers, objects, properties } = editor.kit.features
+      return html`${when(layers, () => html`<layers-panel .editor=${editor}></layers-panel>`)}
         ${when(editor.mayEdit, () => html`<palette-panel .editor=${editor}></palette-panel>`)}
         <problems-panel .editor=${editor}></problems-panel>
-        ${when(full, () => html`<objects-panel .editor=${editor}></objects-panel><properties-panel .editor=${editor}></properties-panel>`)}`
+        ${when(objects, () => html`<objects-panel .editor=${editor}></objects-panel>`)}
+        ${when(properties, () => html`<properties-panel .editor=${editor}></properties-panel>`)}`
     }
     const { title, content } = {
       comments: {

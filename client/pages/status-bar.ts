@@ -39,7 +39,7 @@ export class StatusBar extends EditorView {
     const { level, layer, kit } = editor
     if (!cell || !layer || (level.bounds && !contains(level.bounds, cell.x, cell.y))) return ''
     const value = cellAt(level.cells, layer.id, cell.x, cell.y)
-    const brush = kit.board?.brushes.find((one) => one.value === value)
+    const brush = kit.palette?.brushes.find((one) => one.value === value)
     const legend =
       layer.type === 'value' &&
       `${layer.legend.find((entry) => entry.value === (value | 0))?.name ?? ''} ${value | 0}`

@@ -108,7 +108,7 @@ export class TopBar extends EditorView {
         ${avatar(people.me, t('{name} (you)', { name: people.me.name }), () => editIdentity(people))}
       </div>
       <div class="row tight wide-only">
-        ${['comments', 'history', ...(kit.board ? [] : ['scripts'])].map((id) => commandButton(editor, id))}
+        ${['comments', 'history', ...(kit.features.scriptsButton ? ['scripts'] : [])].map((id) => commandButton(editor, id))}
       </div>
       ${commandButton(editor, 'save', 'roomy wide-only')}${commandButton(editor, 'export', 'roomy wide-only')}
       ${commandButton(editor, 'play', 'snug')}${commandButton(editor, 'share', 'snug primary')}

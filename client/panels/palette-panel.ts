@@ -2,7 +2,7 @@ import { html, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import { Pencil, Plus, X } from 'lucide'
 import { colourFor, valueColours } from '../../shared/drawing/colours.ts'
-import type { Board } from '../../shared/kits/kit.ts'
+import type { Palette } from '../../shared/kits/kit.ts'
 import type { ValueLayer } from '../../shared/level/layer.ts'
 import { tilesetAt } from '../../shared/level/level.ts'
 import { INT32 } from '../../shared/level/properties.ts'
@@ -25,14 +25,14 @@ import { section } from './section.ts'
 const keptOr = (editor: Editor, other: string) =>
   currentTool(editor).keptOnPick ? editor.choices.tool : other
 
-/** What to paint with: a board's brushes, a value layer's legend, or a tileset and its terrains. */
+/** What to paint with: a kit's brushes, a value layer's legend, or a tileset and its terrains. */
 @customElement('palette-panel')
 export class PalettePanel extends EditorView {
   private editingLegend = false
 
   override render() {
     const { kit, layer, level, choices, editable } = this.editor
-    if (kit.board) return section(t('Brushes'), this.brushes(kit.board))
+    if (kit.palette) return section(t('Brushes'), this.brushes(kit.palette))
     if (layer?.type === 'value') {
       const toggle = () => {
         this.editingLegend = !this.editingLegend
@@ -63,7 +63,7 @@ export class PalettePanel extends EditorView {
     )
   }
 
-  private brushes({ brushes, background }: Board) {
+  private brushes({ brushes, background }: Palette) {
     const { editor } = this
     const { stamp, tool } = editor.choices
     return html`<div class="brushes" .style=${`--board:${background}`}>

@@ -12,7 +12,7 @@ import { section } from './section.ts'
 export class ProblemsPanel extends EditorView {
   override render() {
     const { problems, kit } = this.editor
-    if (!problems.length && !kit.board) return nothing
+    if (!problems.length && !kit.features.playNeedsValidMap) return nothing
     const row = (problem: Problem) =>
       button(tell(problem), () => this.show(problem), {
         icon: problem.severity === 'error' ? CircleAlert : TriangleAlert,

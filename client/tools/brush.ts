@@ -1,3 +1,4 @@
+import type { Features } from '../../shared/kits/features.ts'
 import type { CellEdit, Run } from '../../shared/level/cells.ts'
 import { tilesetAt } from '../../shared/level/level.ts'
 import { grow, intersect, type Point, type Rect } from '../../shared/level/rect.ts'
@@ -16,8 +17,10 @@ const FILL_REACH = 512
 
 export const onCells = ({ layer }: Editor): boolean => layer?.type === 'tile' || layer?.type === 'value'
 
-/** Not on a board, which has only the simplest tools. */
-export const onFreeCells = (editor: Editor): boolean => onCells(editor) && !editor.kit.board
+export const onCellsWith =
+  (feature: keyof Features) =>
+  (editor: Editor): boolean =>
+    onCells(editor) && !!editor.kit.features[feature]
 
 export const stampIn = ({ layer, choices }: Editor): Stamp =>
   layer?.type === 'value' ? choices.values : choices.stamp
@@ -37,9 +40,9 @@ export function terrainIn({
   return tileset && set?.terrains[terrain!.terrain - 1] && { tileset, set, terrain: terrain!.terrain }
 }
 
-/** Tiles turn with a stamp. Values and a board's codes do not. */
+/** Tiles turn with a stamp. Values and a kit's codes do not. */
 export const turnCell = ({ layer, kit, geometry }: Editor, turn: Turn) =>
-  layer?.type === 'value' || kit.board
+  layer?.type === 'value' || !kit.features.tiles
     ? (cell: number) => cell
     : (cell: number) => turnTile(cell, turn, geometry)
 
@@ -72,7 +75,7 @@ export function mirrored<Edit extends Run | CellEdit>(editor: Editor, edits: Ite
 export function paintEdits(editor: Editor, edits: Iterable<CellEdit>): void {
   const { selection, layer } = editor.choices
   const allowed = [...mirrored(editor, edits)].filter((edit) => {
-    const refusal = editor.kit.board?.refuses?.(edit)
+    const refusal = editor.kit.refuses?.(edit)
     if (refusal && !editor.choices.message) editor.say(tell(refusal))
     return !refusal && (!selection || selection.has(edit.x, edit.y))
   })
@@ -121,7 +124,8 @@ export function paintArea(editor: Editor, area: Area, corner: Point, erase = fal
         highlighted: [...choices.highlighted, ...missing],
         message: t('The terrain set has no tile for the marked cells.'),
       })
-  } else if (plain === undefined || (kit.board && !erase)) paintEdits(editor, editsOver(editor, area, corner))
+  } else if (plain === undefined || (kit.refuses && !erase))
+    paintEdits(editor, editsOver(editor, area, corner))
   else if (!choices.selection) document.paintRuns(choices.layer, mirrored(editor, area.runs(plain)))
   else
     document.paintRuns(

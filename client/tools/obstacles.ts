@@ -14,7 +14,7 @@ function layerObstacle({ level, choices, locks, shows }: Editor): string | undef
 
 /** Why the tiles in hand cannot be put down, if they cannot. */
 export function stampObstacle({ level, layer, kit, choices }: Editor): string | undefined {
-  if (kit.board || layer?.type === 'value') return undefined
+  if (!kit.features.tiles || layer?.type === 'value') return undefined
   const isGone = [...new Set(choices.stamp.values)].some((cell) => lackOf(level, cell))
   return isGone ? t('The map does not have the tile in hand. Choose another.') : undefined
 }

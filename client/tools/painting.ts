@@ -18,7 +18,7 @@ import {
   stampIn,
   takeStamp,
   terrainIn,
-  onFreeCells,
+  onCellsWith,
 } from './brush.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
 
@@ -168,7 +168,7 @@ export const captureTool: Tool = {
   icon: Pipette,
   key: 'i',
   looksOnly: true,
-  suits: onFreeCells,
+  suits: onCellsWith('extraTools'),
   hover: outlineCell,
   start(editor, { cell: from }) {
     if (!onCells(editor)) return undefined
@@ -178,7 +178,7 @@ export const captureTool: Tool = {
       return rect ? Area.ofRect(rect) : new Area()
     }
     return {
-      move: ({ cell }) => void (to = editor.kit.board ? from : cell),
+      move: ({ cell }) => void (to = editor.kit.features.tiles ? cell : from),
       draw: (paper) => paper.area(area(), `${ACCENT}70`),
       end() {
         const taken = capture(editor.level.cells, editor.choices.layer, area())
@@ -206,7 +206,7 @@ export const paintingTools: Tool[] = [
     rectangle(from, to, choices.filled),
   ),
   shape(
-    { id: 'ellipse', name: 'Ellipse', icon: Circle, key: 'o', suits: onFreeCells },
+    { id: 'ellipse', name: 'Ellipse', icon: Circle, key: 'o', suits: onCellsWith('extraTools') },
     ({ choices }, from, to) => ellipse(from, to, choices.filled),
   ),
   captureTool,

@@ -7,7 +7,7 @@ import { flood, sameValue } from '../../shared/painting/fill.ts'
 import { capture, place } from '../../shared/painting/stamp.ts'
 import { ACCENT } from '../canvas/paper.ts'
 import type { Editor } from '../editor/editor.ts'
-import { limitFor, onFreeCells } from './brush.ts'
+import { limitFor, onCellsWith } from './brush.ts'
 import { mayChange } from './obstacles.ts'
 import { farCorner } from './painting.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
@@ -65,7 +65,7 @@ function carry(editor: Editor, selection: Area, first: Pointer): Gesture {
 const selecting = (about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'>, start: Tool['start']): Tool => ({
   ...about,
   looksOnly: true,
-  suits: onFreeCells,
+  suits: onCellsWith('selection'),
   options: ['cut', 'copy', 'paste', 'delete', 'deselect'],
   hover: (paper, pointer) => pointer && paper.cells([pointer.cell], '#ffffff'),
   start(editor, pointer) {

@@ -13,7 +13,7 @@ const hand: Tool = {
   icon: Hand,
   key: 'h',
   pans: true,
-  suits: ({ kit }) => !kit.board,
+  suits: ({ kit }) => !!kit.features.navigation,
   start: () => {},
 }
 

@@ -58,7 +58,7 @@ async function write(
   const { level } = document
   const problems = draft ? [] : await problemsOf(document)
   if (!isValid(problems)) return { problems, name: level.name }
-  const path = `${nameOf(safeName(level.name), !!kitOf(level).board?.assumed)}.${format.extensions[0]}`
+  const path = `${nameOf(safeName(level.name), !!kitOf(level).codeFile?.assumed)}.${format.extensions[0]}`
   const exported = await writeLevel(format, {
     level,
     pictures: async (hash) => pictures.get(hash),

@@ -43,8 +43,7 @@ export const checkedCells = (level: Level): number =>
 /** The built-in rules: the limits, the kit's own, the ranges of value layers, and that every tile exists. */
 export function checkLevel(level: Level): Problem[] {
   const kit = kitOf(level)
-  // A board's cells are codes, which its kit checks.
-  const tiles = kit.board ? [] : missingTiles(level, MOST_PROBLEM_CELLS)
+  const tiles = kit.features.tiles ? missingTiles(level, MOST_PROBLEM_CELLS) : []
   return [...passedLimits(level), ...kit.check(level), ...outOfRange(level), ...tiles].map((problem) => ({
     ...problem,
     cells: problem.cells.slice(0, MOST_PROBLEM_CELLS),

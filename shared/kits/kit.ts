@@ -4,6 +4,7 @@ import type { Level, MapFields } from '../level/level.ts'
 import type { Problem } from '../level/problem.ts'
 import type { Point } from '../level/rect.ts'
 import type { Message, Text, Language } from '../messages/message.ts'
+import type { Features } from './features.ts'
 
 interface Brush {
   value: number
@@ -15,15 +16,17 @@ interface Marker extends Point {
   colour: string
 }
 
-/** A game played on one small layer of codes. Its file is level JSON 1.0, and its editor shows only brushes. */
-export interface Board {
+/** Named brushes, which are shown in place of a tileset. The digit keys choose among them. */
+export interface Palette {
   brushes: readonly Brush[]
-  markers: readonly Marker[]
-  gridColour: string
-  /** A level file that names no kit is for this one. */
+  background: string
+}
+
+/** The map is one layer of codes, which level JSON 1.0 holds as rows. */
+export interface CodeFile {
+  /** A file that names no kit is for this one, and such files are numbered in a zip. */
   assumed?: boolean
-  /** Why a brush does nothing on a cell. */
-  refuses?(edit: CellEdit): Message | undefined
+  /** The file does not say how the map looks, so these do. */
   background: string
   /** The picture in the `levels` folder whose tiles are the codes, from 1. */
   tiles: { path: string; side: number }
@@ -32,8 +35,15 @@ export interface Board {
 /** What makes a room a room for one game. */
 export interface Kit {
   id: string
-  board?: Board
-  /** The sides that the map may be resized to. Without it, a board has a fixed size. */
+  features: Features
+  palette?: Palette
+  codeFile?: CodeFile
+  /** Cells that are labelled on the map. */
+  markers?: readonly Marker[]
+  gridColour?: string
+  /** Why a brush does nothing on a cell. */
+  refuses?(edit: CellEdit): Message | undefined
+  /** The sides that the map may be resized to. Without these or `anySize`, its size is fixed. */
   sides?: { least: number; most: number }
   /** The grid that the game assumes, counted from the map's first cell. Its files cannot say another. */
   grid?: Pick<MapFields, 'orientation' | 'staggerAxis' | 'staggerIndex'>

@@ -37,7 +37,7 @@ export async function boardLevel(
   { name, stage, rows }: BoardFile,
   platform: StarterFiles,
 ): Promise<Bundle> {
-  const { tiles, background } = kit.board!
+  const { tiles, background } = kit.codeFile!
   const bounds = { x: 0, y: 0, width: rows[0]?.length ?? 0, height: rows.length }
   enforce('side', Math.max(bounds.width, bounds.height))
   const { pictures, tileset } = await starterTileset(platform, tiles.path, tiles.side)

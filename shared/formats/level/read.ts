@@ -39,7 +39,9 @@ function checkRows(rows: unknown[][], { width, height }: Omit<Rect, 'x' | 'y'>, 
 }
 
 export function readBoard(kitId: string | undefined, file: BoardFile, platform: Platform) {
-  const kit = kits.find(({ id, board }) => board && (kitId === undefined ? board.assumed : id === kitId))
+  const kit = kits.find(
+    ({ id, codeFile }) => codeFile && (kitId === undefined ? codeFile.assumed : id === kitId),
+  )
   if (!kit) throw refuse('unknown-kit', { kit: kitId ?? '' })
   return boardLevel(kit, file, platform)
 }

@@ -90,7 +90,7 @@ export function levelText(
   const size = { cols: bounds?.width ?? null, rows: bounds?.height ?? null }
   const layer = boardLayer(level, version)
   if (layer && bounds) {
-    const kit = kitOf(level).board?.assumed ? undefined : level.kit
+    const kit = kitOf(level).codeFile?.assumed ? undefined : level.kit
     const stage = propertyValue(level, 'stage')
     return file({ name, version: '1.0', kit, stage, ...size, map: new Rows(level, layer, bounds, true) })
   }
@@ -111,7 +111,7 @@ export function levelText(
 /** The one layer of a level that version 1.0 can hold. */
 function boardLayer(level: Level, version?: string): CellLayer | undefined {
   const [layer, other] = level.layers
-  return kitOf(level).board && level.bounds && layer?.type === 'tile' && !other && Number(version) !== 2
+  return kitOf(level).codeFile && level.bounds && layer?.type === 'tile' && !other && Number(version) !== 2
     ? layer
     : undefined
 }

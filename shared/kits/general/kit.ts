@@ -1,3 +1,4 @@
+import { FULL_EDITOR } from '../features.ts'
 import type { Kit } from '../kit.ts'
 
 const starters = () => import('./starters.ts')
@@ -5,6 +6,7 @@ const starters = () => import('./starters.ts')
 /** For any game: the whole editor, and no rules of its own. */
 export const general: Kit = {
   id: 'general',
+  features: FULL_EDITOR,
   check: () => [],
   templates: [
     {

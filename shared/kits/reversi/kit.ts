@@ -4,6 +4,7 @@ import type { Problem } from '../../level/problem.ts'
 import type { Point } from '../../level/rect.ts'
 import { messages } from '../../messages/message.ts'
 import { cellsWhere, rowsOf, checkName } from '../board.ts'
+import { BOARD_EDITOR } from '../features.ts'
 import type { Kit, MakeLevel } from '../kit.ts'
 import { BLACK, BLOCKED, EMPTY, start, WHITE } from './game.ts'
 
@@ -46,6 +47,8 @@ const make: MakeLevel = async ({ name = 'Reversi', cols = 8, rows = 8 }, platfor
   return boardLevel(reversi, { name, rows: Array.from({ length: rows }, (_, y) => row(y)) }, platform)
 }
 
+const BACKGROUND = '#1f7a4d'
+
 export const reversi: Kit = {
   id: 'reversi',
   sides,
@@ -59,11 +62,10 @@ export const reversi: Kit = {
       load: async () => make,
     },
   ],
-  board: {
-    background: '#1f7a4d',
-    gridColour: '#06301b99',
-    tiles: { path: 'tilesets/reversi.png', side: 96 },
-    markers: [],
+  features: BOARD_EDITOR,
+  codeFile: { background: BACKGROUND, tiles: { path: 'tilesets/reversi.png', side: 96 } },
+  palette: {
+    background: BACKGROUND,
     brushes: [
       { value: BLACK, name: { en: 'Black', zh: '黑子' } },
       { value: WHITE, name: { en: 'White', zh: '白子' } },
@@ -71,4 +73,5 @@ export const reversi: Kit = {
       { value: EMPTY, name: { en: 'Empty', zh: '空位' } },
     ],
   },
+  gridColour: '#06301b99',
 }

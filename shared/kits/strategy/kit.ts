@@ -7,6 +7,7 @@ import type { Problem } from '../../level/problem.ts'
 import { propertyValue } from '../../level/properties.ts'
 import { contains } from '../../level/rect.ts'
 import { messages } from '../../messages/message.ts'
+import { FULL_EDITOR } from '../features.ts'
 import type { Kit } from '../kit.ts'
 import { FIELDS, GRID, type Field } from './fields.ts'
 
@@ -66,6 +67,7 @@ function checkObjects(level: Level): Problem[] {
 
 export const strategy: Kit = {
   id: 'strategy',
+  features: FULL_EDITOR,
   grid: GRID,
   objectsOnCells: true,
   check: (level) => [...checkStrategy(level), ...checkGrid(level), ...checkObjects(level)],

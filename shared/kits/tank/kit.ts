@@ -1,4 +1,5 @@
 import { samePoint } from '../../level/rect.ts'
+import { BOARD_EDITOR } from '../features.ts'
 import type { Kit, Template } from '../kit.ts'
 import { checkTank, say } from './rules.ts'
 import {
@@ -52,15 +53,16 @@ const presets = stages.map(([en, zh, enLevel, zhLevel], i): Template => ({
     },
 }))
 
+const BACKGROUND = '#2d2d2d'
+
 export const tank: Kit = {
   id: 'tank',
   templates: [blank, ...presets],
   check: checkTank,
-  board: {
-    assumed: true,
-    background: '#2d2d2d',
-    gridColour: '#ffffff4d',
-    tiles: { path: 'tilesets/tank.png', side: 48 },
+  features: BOARD_EDITOR,
+  codeFile: { assumed: true, background: BACKGROUND, tiles: { path: 'tilesets/tank.png', side: 48 } },
+  palette: {
+    background: BACKGROUND,
     brushes: [
       { value: BRICK, name: { en: 'Brick', zh: '砖墙' } },
       { value: STEEL, name: { en: 'Steel', zh: '钢墙' } },
@@ -70,10 +72,11 @@ export const tank: Kit = {
       { value: BASE, name: { en: 'Base', zh: '基地' } },
       { value: EMPTY, name: { en: 'Empty', zh: '空地' } },
     ],
-    markers: [
-      { ...PLAYER_SPAWN, label: { en: 'P1', zh: '玩家' }, colour: '#7be07b' },
-      ...ENEMY_SPAWNS.map((spawn) => ({ ...spawn, label: { en: 'Enemy', zh: '敌人' }, colour: '#ff8a80' })),
-    ],
-    refuses: (edit) => (edit.value === BASE && !samePoint(edit, BASE_CELL) ? say('base-brush') : undefined),
   },
+  gridColour: '#ffffff4d',
+  markers: [
+    { ...PLAYER_SPAWN, label: { en: 'P1', zh: '玩家' }, colour: '#7be07b' },
+    ...ENEMY_SPAWNS.map((spawn) => ({ ...spawn, label: { en: 'Enemy', zh: '敌人' }, colour: '#ff8a80' })),
+  ],
+  refuses: (edit) => (edit.value === BASE && !samePoint(edit, BASE_CELL) ? say('base-brush') : undefined),
 }
