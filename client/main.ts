@@ -7,5 +7,7 @@ addEventListener('error', (event) => showFailure(event.error) && event.preventDe
 watchTyping()
 
 if (location.pathname.startsWith('/r/'))
-  void import('./pages/open-room.ts').then(({ openRoomPage }) => openRoomPage())
+  void import('./pages/room-loader.ts').then(({ RoomLoader }) =>
+    document.body.appendChild(new RoomLoader()).open(),
+  )
 else void import('./pages/home-page.ts').then(({ HomePage }) => document.body.append(new HomePage()))

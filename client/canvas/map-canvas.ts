@@ -1,31 +1,26 @@
 import { html } from 'lit'
 import { customElement } from 'lit/decorators.js'
-import { extentOf } from '../../shared/level/extent.ts'
-import { grow } from '../../shared/level/rect.ts'
-import { EditorView } from '../editor/editor-view.ts'
-import type { Editor } from '../editor/editor.ts'
+import { OverlayPainter } from '../drawing/overlay-painter.ts'
+import { drawLayerOverlays, drawTeamOverlays } from '../drawing/overlays.ts'
+import { prepareCanvas, Scene } from '../drawing/scene.ts'
 import { t } from '../locales/language.ts'
+import { MapElement } from '../state/map-element.ts'
+import { fitMap } from '../state/navigation.ts'
+import type { OpenMap } from '../state/open-map.ts'
+import { GestureRunner } from '../tools/gesture-runner.ts'
 import { drawSelection } from '../tools/object-editing.ts'
 import { currentTool } from '../tools/tools.ts'
-import { Gestures } from './gestures.ts'
-import { Hands } from './hands.ts'
-import { drawLayerMarks, drawTeamMarks } from './marks.ts'
-import { Paper } from './paper.ts'
-import { prepare, Scene } from './scene.ts'
+import { CanvasInput } from './canvas-input.ts'
 
-export function fitMap({ camera, geometry, level }: Editor): void {
-  camera.fit(geometry.pixelRect(level.bounds ?? grow(extentOf(level), 4)))
-}
-
-/** The map, and over it a second canvas for marks, so that a moving cursor redraws no tiles. */
+/** The map, and over it a second canvas for overlays, so that a moving cursor redraws no tiles. */
 @customElement('map-canvas')
-export class MapCanvas extends EditorView {
+export class MapCanvas extends MapElement<OpenMap> {
   private scene!: Scene
-  private hands!: Hands
-  private gestures!: Gestures
+  private input!: CanvasInput
+  private gestures!: GestureRunner
   private frame = 0
   private sceneStale = true
-  private looks: unknown[] = []
+  private drawnFrom: unknown[] = []
 
   override render() {
     return html`<canvas aria-hidden="true"></canvas>
@@ -37,33 +32,35 @@ export class MapCanvas extends EditorView {
   }
 
   override firstUpdated(): void {
-    const { editor } = this
-    const { camera, people } = editor
-    this.scene = new Scene(editor, camera, () => this.redraw(true))
-    this.gestures = new Gestures(editor, () => this.redraw())
-    this.hands = new Hands(editor, this.gestures, this.querySelector('canvas:last-child')!, () =>
+    const { map } = this
+    const { camera, people } = map
+    this.scene = new Scene(map, camera, () => this.redraw(true))
+    this.gestures = new GestureRunner(map, () => this.redraw())
+    this.input = new CanvasInput(map, this.gestures, this.querySelector('canvas:last-child')!, () =>
       this.redraw(),
     )
     const observer = new ResizeObserver(() => {
       if (!this.clientWidth) return
       Object.assign(camera, { width: this.clientWidth, height: this.clientHeight })
-      if (camera.fitted) fitMap(editor)
+      if (camera.fitted) fitMap(map)
       this.sceneStale = true
       this.draw()
     })
     observer.observe(this)
-    this.listen('keydown', (event) => this.hands.windowKey(event))
-    this.listen('keyup', (event) => this.hands.windowKey(event))
-    this.until(
+    this.listen('keydown', (event) => this.input.windowKey(event))
+    this.listen('keyup', (event) => this.input.windowKey(event))
+    this.onDisconnect(
+      () => cancelAnimationFrame(this.frame),
       ...this.gestures.watch(),
       () => observer.disconnect(),
-      () => this.scene.close(),
+      () => this.scene.dispose(),
+
       camera.moved.on(() => {
         people.set({ view: { x: Math.round(camera.x), y: Math.round(camera.y), zoom: camera.zoom } })
         this.redraw(true)
       }),
       people.moved.on(() => {
-        const { view } = people.others.find(({ client }) => client === editor.choices.following) ?? {}
+        const { view } = people.others.find(({ client }) => client === map.view.following) ?? {}
         if (view && (view.x !== camera.x || view.y !== camera.y || view.zoom !== camera.zoom))
           camera.look(view, view.zoom)
         this.redraw()
@@ -72,18 +69,18 @@ export class MapCanvas extends EditorView {
   }
 
   override updated(): void {
-    const { level, choices, artVersion, camera } = this.editor
-    const looks = [
+    const { level, user, view, pictures, camera } = this.map
+    const drawnFrom = [
       JSON.stringify([level.bounds, level.orientation, level.tileWidth]),
       level,
-      artVersion,
-      choices.shown,
-      choices.dim && choices.layer,
+      pictures.version,
+      view.shown,
+      user.dim && view.layer,
     ]
-    if (camera.fitted && camera.width && looks[0] !== this.looks[0]) fitMap(this.editor)
-    this.redraw(looks.some((look, i) => look !== this.looks[i]))
-    this.looks = looks
-    this.dataset.tool = this.editor.editable ? currentTool(this.editor).id : 'hand'
+    if (camera.fitted && camera.width && drawnFrom[0] !== this.drawnFrom[0]) fitMap(this.map)
+    this.redraw(drawnFrom.some((value, i) => value !== this.drawnFrom[i]))
+    this.drawnFrom = drawnFrom
+    this.dataset.tool = this.map.editable ? currentTool(this.map).id : 'hand'
   }
 
   private redraw(scene = false): void {
@@ -94,23 +91,23 @@ export class MapCanvas extends EditorView {
   private draw(): void {
     cancelAnimationFrame(this.frame)
     this.frame = 0
-    const { editor, hands } = this
-    if (!editor.camera.width || editor.choices.playing) return
+    const { map, input } = this
+    if (!map.camera.width || map.view.playing) return
     const [below, above] = Array.from(this.querySelectorAll('canvas'), (canvas) => canvas.getContext('2d')!)
     if (this.sceneStale) this.sceneStale = this.scene.draw(below!)
     if (this.sceneStale) this.redraw()
     this.toggleAttribute('busy', this.sceneStale)
-    prepare(above!, editor.camera)
-    const { shift, pointer } = hands
+    prepareCanvas(above!, map.camera)
+    const { shift, pointer } = input
     const gesture = this.gestures.current
-    const paper = new Paper(above!, editor, editor.camera, shift)
+    const painter = new OverlayPainter(above!, map, map.camera, shift)
     above!.save()
     above!.translate(shift.x, shift.y)
-    drawLayerMarks(paper)
-    if (gesture?.draw) gesture.draw(paper)
-    else if (editor.editable) currentTool(editor).hover?.(paper, pointer)
-    else drawSelection(paper, false)
+    drawLayerOverlays(map, painter)
+    if (gesture?.draw) gesture.draw(painter)
+    else if (map.editable) currentTool(map).hover?.(map, painter, pointer)
+    else drawSelection(map, painter, false)
     above!.restore()
-    drawTeamMarks(paper)
+    drawTeamOverlays(map, painter)
   }
 }

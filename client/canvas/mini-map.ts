@@ -3,11 +3,12 @@ import { customElement } from 'lit/decorators.js'
 import { chunkRect } from '../../shared/level/cells.ts'
 import { cellLayers } from '../../shared/level/layer.ts'
 import { contains, cornersOf, grow, union, type Rect } from '../../shared/level/rect.ts'
-import { EditorView } from '../editor/editor-view.ts'
+import { OverlayPainter } from '../drawing/overlay-painter.ts'
+import { prepareCanvas, Scene } from '../drawing/scene.ts'
+import { Camera } from '../state/camera.ts'
+import { MapElement } from '../state/map-element.ts'
+import type { OpenMap } from '../state/open-map.ts'
 import { throttled } from '../ui/throttled.ts'
-import { Camera } from './camera.ts'
-import { Paper } from './paper.ts'
-import { prepare, Scene } from './scene.ts'
 
 const SIZE = { width: 176, height: 124 }
 /** On an infinite map it shows what is painted within this many cells of the window. */
@@ -15,7 +16,7 @@ const REACH = 2048
 
 /** The whole map, with the window and everyone in it. It shows only while the window does not. */
 @customElement('mini-map')
-export class MiniMap extends EditorView {
+export class MiniMap extends MapElement<OpenMap> {
   private readonly camera = Object.assign(new Camera(), SIZE)
   private scene!: Scene
   private whole: Rect | undefined
@@ -27,13 +28,16 @@ export class MiniMap extends EditorView {
   }
 
   override firstUpdated(): void {
-    const { camera, people, changed } = this.editor
+    const { camera, people, changed } = this.map
     const drawSoon = throttled(250, () => this.drawMap())
     const markSoon = throttled(30, () => this.drawMarks())
-    this.scene = new Scene(this.editor, this.camera, drawSoon, true)
+    this.scene = new Scene(this.map, this.camera, drawSoon, true)
     this.hidden = true
-    this.until(
-      () => this.scene.close(),
+    this.onDisconnect(
+      () => this.scene.dispose(),
+      () => cancelAnimationFrame(this.frame),
+      drawSoon.stop,
+      markSoon.stop,
       changed.on(drawSoon),
       camera.moved.on(drawSoon),
       camera.moved.on(markSoon),
@@ -44,11 +48,11 @@ export class MiniMap extends EditorView {
   private readonly jump = (event: PointerEvent) => {
     if (!event.buttons) return
     ;(event.target as Element).setPointerCapture(event.pointerId)
-    this.editor.camera.look(this.camera.toMap({ x: event.offsetX, y: event.offsetY }))
+    this.map.camera.look(this.camera.toMap({ x: event.offsetX, y: event.offsetY }))
   }
 
   private measure(): Rect {
-    const { level, geometry, camera } = this.editor
+    const { level, geometry, camera } = this.map
     if (level.bounds) return geometry.pixelRect(level.bounds)
     const here = geometry.cellAt(camera.x, camera.y)
     const near = grow({ ...here, width: 1, height: 1 }, REACH)
@@ -59,10 +63,10 @@ export class MiniMap extends EditorView {
 
   private drawMap(): void {
     cancelAnimationFrame(this.frame)
-    const { camera, choices } = this.editor
+    const { camera, view } = this.map
     this.whole = this.measure()
     this.hidden =
-      !!choices.playing ||
+      !!view.playing ||
       camera.fitted ||
       cornersOf(this.whole).every(({ x, y }) => contains(camera.seen, x, y))
     if (this.hidden || !this.isConnected) return
@@ -77,14 +81,14 @@ export class MiniMap extends EditorView {
 
   private drawMarks(): void {
     if (this.hidden) return
-    const { editor, camera } = this
+    const { map, camera } = this
     const context = this.querySelector<HTMLCanvasElement>('canvas:last-child')!.getContext('2d')!
-    prepare(context, camera)
-    const paper = new Paper(context, editor, camera)
-    paper.polygon(cornersOf(grow(editor.camera.seen, paper.unit)), '#ffffff', '#ffffff20', 1.5)
-    for (const { colour, cursor, view } of editor.people.others) {
+    prepareCanvas(context, camera)
+    const painter = new OverlayPainter(context, map, camera)
+    painter.polygon(cornersOf(grow(map.camera.seen, painter.unit)), '#ffffff', '#ffffff20', 1.5)
+    for (const { colour, cursor, view } of map.people.others) {
       const at = cursor ?? view
-      if (at) paper.shape(() => context.arc(at.x, at.y, 4 * paper.unit, 0, 7), '#ffffff', colour, 1)
+      if (at) painter.shape(() => context.arc(at.x, at.y, 4 * painter.unit, 0, 7), '#ffffff', colour, 1)
     }
   }
 }

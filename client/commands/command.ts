@@ -1,7 +1,8 @@
 import type { IconNode } from 'lucide'
 import type { Features } from '../../shared/kits/features.ts'
-import type { Editor } from '../editor/editor.ts'
 import type { Phrase } from '../locales/language.ts'
+import type { OpenMap } from '../state/open-map.ts'
+import type { Switch } from '../state/user-state.ts'
 
 /** Something a person can do. One list of these feeds the menu, the shortcuts, the help sheet and the palette. */
 export interface Command {
@@ -11,29 +12,26 @@ export interface Command {
   /** As hotkeys-js spells them, with `mod` for Ctrl or Command. The first is the one that is shown. */
   keys?: string[]
   /** Whether this room and this person have it at all. */
-  offered?(editor: Editor): boolean
-  enabled?(editor: Editor): boolean
-  checked?(editor: Editor): boolean
-  run(editor: Editor): unknown
+  offered?(map: OpenMap): boolean
+  enabled?(map: OpenMap): boolean
+  checked?(map: OpenMap): boolean
+  run(map: OpenMap): unknown
 }
 
-export const editing = (editor: Editor): boolean => editor.editable
+export const editing = (map: OpenMap): boolean => map.editable
 export const has =
   (feature: keyof Features) =>
-  (editor: Editor): boolean =>
-    !!editor.kit.features[feature]
+  (map: OpenMap): boolean =>
+    !!map.kit.features[feature]
 export const editingWith =
   (feature: keyof Features) =>
-  (editor: Editor): boolean =>
-    editing(editor) && has(feature)(editor)
-
-type Switch =
-  'filled' | 'random' | 'mirrorX' | 'mirrorY' | 'snap' | 'grid' | 'dim' | 'collisions' | 'labels' | 'animate'
+  (map: OpenMap): boolean =>
+    editing(map) && has(feature)(map)
 
 export const toggle = (choice: Switch, command: Omit<Command, 'run'>): Command => ({
   ...command,
-  checked: ({ choices }) => choices[choice],
-  run: (editor) => editor.choose({ [choice]: !editor.choices[choice] }),
+  checked: ({ user }) => user[choice],
+  run: (map) => map.user.set({ [choice]: !map.user[choice] }),
 })
 
 const MAC = /Mac|iP/.test(navigator.userAgent)

@@ -24,9 +24,10 @@ import { extentOf } from '../../shared/level/extent.ts'
 import { grow, intersect } from '../../shared/level/rect.ts'
 import { Area } from '../../shared/painting/area.ts'
 import { turnStamp, turnTile, type Turn } from '../../shared/painting/stamp.ts'
-import type { Editor } from '../editor/editor.ts'
-import { t, tell } from '../locales/language.ts'
-import { onCells, stampIn, takeStamp, turnCell } from '../tools/brush.ts'
+import { t, messageText } from '../locales/language.ts'
+import type { OpenMap } from '../state/open-map.ts'
+import { clear, eraseMissingTiles } from '../tools/all-layers.ts'
+import { onCells, currentStamp, chooseStamp, turnCell } from '../tools/brush.ts'
 import {
   addCopies,
   onObjects,
@@ -38,65 +39,64 @@ import {
 import { mayChange } from '../tools/obstacles.ts'
 import { selectCells } from '../tools/selecting.ts'
 import { toast } from '../ui/toast.ts'
-import { clear, eraseMissingTiles } from './all-layers.ts'
 import { copy, erase, paste } from './clipboard.ts'
 import { editing, editingWith, has, toggle, type Command } from './command.ts'
 
-const hasSelection = (editor: Editor) =>
-  onObjects(editor) ? selectedObjects(editor).length > 0 : onCells(editor) && !!editor.choices.selection
+const hasSelection = (map: OpenMap) =>
+  onObjects(map) ? selectedObjects(map).length > 0 : onCells(map) && !!map.view.selection
 const forObjects = {
-  offered: (editor: Editor) => editingWith('objects')(editor) && onObjects(editor),
+  offered: (map: OpenMap) => editingWith('objects')(map) && onObjects(map),
   enabled: hasSelection,
 }
 
-function travel(editor: Editor, way: 'undo' | 'redo'): void {
-  const [first, ...others] = editor.document.history[way]().map(tell)
-  editor.choose({ message: '', highlighted: [] })
+function undoOrRedo(map: OpenMap, way: 'undo' | 'redo'): void {
+  const [first, ...others] = map.document.history[way]().map(messageText)
+  map.view.set({ message: '', highlighted: [] })
   if (first) toast(others.length ? t('{first} And {count} more.', { first, count: others.length }) : first)
 }
 
 /** The copies lie one cell down and to the right. */
-function duplicate(editor: Editor): void {
-  const { geometry } = editor
+function duplicate(map: OpenMap): void {
+  const { geometry } = map
   const [from, to] = [geometry.origin(0, 0), geometry.origin(1, 1)]
   const by = geometry.pixelToObject({ x: to.x - from.x, y: to.y - from.y })
-  if (mayChange(editor)) addCopies(editor, selectedObjects(editor), by)
+  if (mayChange(map)) addCopies(map, selectedObjects(map), by)
 }
 
-function turn(editor: Editor, how: Turn): void {
-  if (!onObjects(editor) || editor.choices.tool === 'add-tile')
-    return takeStamp(editor, turnStamp(stampIn(editor), how, turnCell(editor, how)))
-  if (!mayChange(editor)) return
-  updateObjects(editor, ({ rotation, tile, points }) =>
+function turn(map: OpenMap, how: Turn): void {
+  if (!onObjects(map) || map.user.tool === 'add-tile')
+    return chooseStamp(map, turnStamp(currentStamp(map), how, turnCell(map, how)))
+  if (!mayChange(map)) return
+  updateObjects(map, ({ rotation, tile, points }) =>
     how === 'rotate'
       ? { rotation: (rotation + 90) % 360 }
       : {
-          tile: tile && turnTile(tile, how, editor.geometry),
+          tile: tile && turnTile(tile, how, map.geometry),
           points: points?.map(({ x, y }) => (how === 'flipX' ? { x: -x, y } : { x, y: -y })),
         },
   )
 }
 
-function selectAll(editor: Editor): void {
-  const { layer, level } = editor
-  if (layer?.type === 'object' && !editor.choosingArea)
+function selectAll(map: OpenMap): void {
+  const { layer, level } = map
+  if (layer?.type === 'object' && !map.choosingArea)
     selectObjects(
-      editor,
+      map,
       layer.objects.map(({ id }) => id),
     )
-  else selectCells(editor, Area.ofRect(level.bounds ?? paintedNearby(editor)))
+  else selectCells(map, Area.ofRect(level.bounds ?? paintedNearby(map)))
 }
 
 /** What is painted on an infinite map, within reach of the window. */
-function paintedNearby({ level, geometry, camera }: Editor) {
+function paintedNearby({ level, geometry, camera }: OpenMap) {
   const near = grow({ ...geometry.cellAt(camera.x, camera.y), width: 1, height: 1 }, 2048)
   return intersect(extentOf(level), near) ?? near
 }
 
-function deselect(editor: Editor): void {
-  selectCells(editor, undefined)
-  selectObjects(editor, [])
-  editor.choose({ highlighted: [], following: undefined, version: undefined })
+function deselect(map: OpenMap): void {
+  selectCells(map, undefined)
+  selectObjects(map, [])
+  map.view.set({ highlighted: [], following: undefined, version: undefined })
 }
 
 export const editCommands: Command[] = [
@@ -107,7 +107,7 @@ export const editCommands: Command[] = [
     keys: ['mod+z'],
     offered: editing,
     enabled: ({ document }) => document.history.canUndo,
-    run: (editor) => travel(editor, 'undo'),
+    run: (map) => undoOrRedo(map, 'undo'),
   },
   {
     id: 'redo',
@@ -116,7 +116,7 @@ export const editCommands: Command[] = [
     keys: ['mod+shift+z', 'mod+y'],
     offered: editing,
     enabled: ({ document }) => document.history.canRedo,
-    run: (editor) => travel(editor, 'redo'),
+    run: (map) => undoOrRedo(map, 'redo'),
   },
   {
     id: 'cut',
@@ -125,7 +125,7 @@ export const editCommands: Command[] = [
     keys: ['mod+x'],
     offered: editingWith('selection'),
     enabled: hasSelection,
-    run: (editor) => Promise.all([copy(editor), Promise.resolve(erase(editor))]),
+    run: (map) => Promise.all([copy(map), Promise.resolve(erase(map))]),
   },
   {
     id: 'copy',
@@ -166,34 +166,34 @@ export const editCommands: Command[] = [
     name: 'Bring to front',
     icon: ArrowUpToLine,
     ...forObjects,
-    run: (editor) => mayChange(editor) && restack(editor, editor.choices.layer),
+    run: (map) => mayChange(map) && restack(map, map.view.layer),
   },
   {
     id: 'lower',
     name: 'Send to back',
     icon: ArrowDownToLine,
     ...forObjects,
-    run: (editor) => mayChange(editor) && restack(editor, editor.choices.layer, 0),
+    run: (map) => mayChange(map) && restack(map, map.view.layer, 0),
   },
   {
     id: 'select-all',
     name: 'Select all',
     keys: ['mod+a'],
-    offered: (editor) => editingWith('selection')(editor) || editor.choosingArea,
+    offered: (map) => editingWith('selection')(map) || map.choosingArea,
     run: selectAll,
   },
   { id: 'deselect', name: 'Select nothing', icon: SquareX, keys: ['esc'], run: deselect },
   {
     id: 'replace',
     name: 'Replace a tile everywhere…',
-    offered: (editor) => editingWith('tiles')(editor) && onCells(editor),
-    run: async (editor) => (await import('../dialogs/replace.ts')).replace(editor),
+    offered: (map) => editingWith('tiles')(map) && onCells(map),
+    run: async (map) => (await import('../dialogs/replace.ts')).replace(map),
   },
   {
     id: 'erase-missing',
     name: 'Erase what has no tile',
     icon: Eraser,
-    offered: (editor) => editing(editor) && editor.problems.some(isMissingTiles),
+    offered: (map) => editing(map) && map.problems.some(isMissingTiles),
     run: eraseMissingTiles,
   },
   { id: 'clear', name: 'Clear', icon: Trash2, offered: editing, run: clear },
@@ -206,7 +206,7 @@ export const brushCommands: Command[] = [
     icon: FlipHorizontal2,
     keys: ['x'],
     offered: editingWith('tiles'),
-    run: (editor) => turn(editor, 'flipX'),
+    run: (map) => turn(map, 'flipX'),
   },
   {
     id: 'flip-y',
@@ -214,7 +214,7 @@ export const brushCommands: Command[] = [
     icon: FlipVertical2,
     keys: ['y'],
     offered: editingWith('tiles'),
-    run: (editor) => turn(editor, 'flipY'),
+    run: (map) => turn(map, 'flipY'),
   },
   {
     id: 'rotate',
@@ -222,7 +222,7 @@ export const brushCommands: Command[] = [
     icon: RotateCw,
     keys: ['z'],
     offered: editingWith('tiles'),
-    run: (editor) => turn(editor, 'rotate'),
+    run: (map) => turn(map, 'rotate'),
   },
   toggle('random', {
     id: 'random',

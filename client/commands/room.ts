@@ -20,92 +20,92 @@ import { roomLink } from '../../shared/connection/link.ts'
 import type { RoomStatus } from '../../shared/connection/protocol.ts'
 import { limits } from '../../shared/level/limits.ts'
 import { errorsOf } from '../../shared/level/problem.ts'
-import { json } from '../api.ts'
-import { fitMap } from '../canvas/map-canvas.ts'
-import type { Choices } from '../editor/choices.ts'
-import type { Editor } from '../editor/editor.ts'
-import { keyToShare } from '../editor/room-keys.ts'
-import { t, tell } from '../locales/language.ts'
-import { switchLanguage } from '../pages/language-switch.ts'
+import { t, messageText } from '../locales/language.ts'
+import { json } from '../rooms/api.ts'
+import { keyToShare } from '../rooms/room-keys.ts'
+import { reveal, fitMap } from '../state/navigation.ts'
+import type { OpenMap } from '../state/open-map.ts'
+import type { ViewState } from '../state/view-state.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { numberField } from '../ui/fields.ts'
 import { copyText } from '../ui/files.ts'
+import { switchLanguage } from '../ui/language-switch.ts'
 import { editing, has, toggle, type Command } from './command.ts'
 
-const online = ({ connection }: Editor) => connection.state === 'online'
+const online = ({ connection }: OpenMap) => connection.state === 'online'
 
-async function save(editor: Editor): Promise<void> {
-  const { connection } = editor
-  if (!online(editor)) return editor.say(t('You are offline. The level file is written when you are back.'))
+async function save(map: OpenMap): Promise<void> {
+  const { connection } = map
+  if (!online(map)) return map.view.say(t('You are offline. The level file is written when you are back.'))
   await connection.saved()
   const { file, problems } = await json<RoomStatus>(connection.request('/save', { method: 'POST' }))
   const blocking = errorsOf(problems)
-  const said = [...blocking, ...(file.error ? [file.error] : [])].map(tell).join(' ')
+  const said = [...blocking, ...(file.error ? [file.error] : [])].map(messageText).join(' ')
   const saved = t('Map "{name}" saved. The file is {file}.', {
-    name: editor.level.name,
+    name: map.level.name,
     file: file.name ?? '',
   })
-  editor.choose({
+  map.view.set({
     highlighted: blocking.flatMap(({ cells }) => cells),
     message: file.stale ? t('The level file was not written. {reason}', { reason: said }) : said || saved,
   })
 }
 
-export function play(editor: Editor, playing: Choices['playing'] = 'play'): void {
-  editor.check()
-  const blocking = errorsOf(editor.problems)
-  const joining = editor.people.others.some((other) => other.play)
-  if (editor.kit.features.playNeedsValidMap && blocking.length > 0 && !joining)
-    return editor.choose({
+export function play(map: OpenMap, playing: ViewState['playing'] = 'play'): void {
+  map.checker.check()
+  const blocking = errorsOf(map.problems)
+  const joining = map.people.others.some((other) => other.play)
+  if (map.kit.features.playNeedsValidMap && blocking.length > 0 && !joining)
+    return map.view.set({
       highlighted: blocking.flatMap(({ cells }) => cells),
-      message: blocking.map(tell).join(' '),
+      message: blocking.map(messageText).join(' '),
     })
-  editor.choose({ playing, version: undefined, message: '' })
+  map.view.set({ playing, version: undefined, message: '' })
 }
 
-async function goToCell(editor: Editor): Promise<void> {
-  const cell = editor.geometry.cellAt(editor.camera.x, editor.camera.y)
+async function goToCell(map: OpenMap): Promise<void> {
+  const cell = map.geometry.cellAt(map.camera.x, map.camera.y)
   const range = { min: -limits.coordinate, max: limits.coordinate }
   const body = () =>
     html`${numberField(t('Column'), cell.x, (x) => (cell.x = x), range)}${numberField(t('Row'), cell.y, (y) => (cell.y = y), range)}`
   if (!(await openDialog(t('Go to a cell'), body, { action: { name: t('Go'), run: () => true } }))) return
-  editor.reveal(cell, true)
-  editor.choose({ inspected: cell, highlighted: [cell] })
+  reveal(map, cell, true)
+  map.view.set({ inspected: cell, highlighted: [cell] })
 }
 
-function copyPlace(editor: Editor): void {
-  const { x, y, zoom } = editor.camera
-  const key = keyToShare(editor.connection)
-  if (!key) return editor.say(t('This link can be copied once the server has been reached.'))
-  const link = roomLink({ ...editor.connection.address, key })
+function copyPlace(map: OpenMap): void {
+  const { x, y, zoom } = map.camera
+  const key = keyToShare(map.connection)
+  if (!key) return map.view.say(t('This link can be copied once the server has been reached.'))
+  const link = roomLink({ ...map.connection.address, key })
   copyText(`${link}&at=${Math.round(x)},${Math.round(y)},${Number(zoom.toPrecision(3))}`)
-  editor.say(t('Link copied.'))
+  map.view.say(t('Link copied.'))
 }
 
-const panel = (id: Choices['panel'], command: Omit<Command, 'id' | 'run'>): Command => ({
+const panel = (id: ViewState['panel'], command: Omit<Command, 'id' | 'run'>): Command => ({
   ...command,
   id,
-  checked: ({ choices }) => choices.panel === id,
-  run: (editor) =>
-    editor.choose({ panel: editor.choices.panel === id ? 'map' : id, version: undefined, thread: undefined }),
+  checked: ({ view }) => view.panel === id,
+  run: (map) =>
+    map.view.set({ panel: map.view.panel === id ? 'map' : id, version: undefined, thread: undefined }),
 })
 
 export const roomCommands: Command[] = [
   { id: 'save', name: 'Save', icon: Save, keys: ['mod+s'], offered: editing, run: save },
-  { id: 'play', name: 'Play', icon: Play, keys: ['mod+enter'], run: (editor) => play(editor) },
+  { id: 'play', name: 'Play', icon: Play, keys: ['mod+enter'], run: (map) => play(map) },
   {
     id: 'export',
     name: 'Export',
     icon: Download,
     keys: ['mod+e'],
-    run: async (editor) => (await import('../dialogs/export.ts')).exportMap(editor),
+    run: async (map) => (await import('../dialogs/export.ts')).exportMap(map),
   },
   {
     id: 'share',
     name: 'Share',
     icon: UserPlus,
     enabled: online,
-    run: async (editor) => (await import('../dialogs/share.ts')).share(editor),
+    run: async (map) => (await import('../dialogs/share.ts')).share(map),
   },
   {
     id: 'update',
@@ -113,14 +113,14 @@ export const roomCommands: Command[] = [
     icon: FileUp,
     offered: editing,
     enabled: online,
-    run: async (editor) => (await import('../dialogs/update.ts')).updateFromFile(editor),
+    run: async (map) => (await import('../dialogs/update.ts')).updateFromFile(map),
   },
   {
     id: 'resize',
     name: 'Resize…',
     icon: Scaling,
-    offered: (editor) => editing(editor) && !!(editor.kit.features.anySize || editor.kit.sides),
-    run: async (editor) => (await import('../dialogs/resize.ts')).resize(editor),
+    offered: (map) => editing(map) && !!(map.kit.features.anySize || map.kit.sides),
+    run: async (map) => (await import('../dialogs/resize.ts')).resize(map),
   },
   panel('history', { name: 'History', icon: History }),
   panel('comments', { name: 'Comments', icon: MessageCircle }),

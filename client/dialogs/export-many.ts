@@ -1,15 +1,15 @@
 import { html } from 'lit'
 import { ArrowDown, ArrowUp } from 'lucide'
 import { formats } from '../../shared/formats/formats.ts'
-import { call, posting } from '../api.ts'
-import { local, t } from '../locales/language.ts'
-import { strongestKey, type Shelved } from '../shelf.ts'
+import { localized, t } from '../locales/language.ts'
+import { callApi, jsonRequest } from '../rooms/api.ts'
+import { strongestKey, type KnownRoom } from '../rooms/known-rooms.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { selectField } from '../ui/fields.ts'
 import { iconButton } from '../ui/view.ts'
-import { downloadExport } from './downloading.ts'
+import { downloadExport } from './download-export.ts'
 
-export async function exportMany(chosen: Shelved[]): Promise<void> {
+export async function exportMany(chosen: KnownRoom[]): Promise<void> {
   const order = [...chosen]
   let format = 'level'
   const swap = (i: number) => () => order.splice(i, 2, order[i + 1]!, order[i]!)
@@ -28,13 +28,13 @@ export async function exportMany(chosen: Shelved[]): Promise<void> {
       ${selectField(
         t('Format'),
         format,
-        formats.filter(({ writes }) => writes).map(({ id, name }) => [id, local(name)] as const),
+        formats.filter(({ writes }) => writes).map(({ id, name }) => [id, localized(name)] as const),
         (id) => (format = id),
       )}`
   if (!(await openDialog(t('Export as one zip'), body, { action: { name: t('Export'), run: () => true } })))
     return
   const rooms = order.map((room) => ({ id: room.id, key: strongestKey(room) }))
   await downloadExport((draft, signal) =>
-    call('/export', undefined, { ...posting({ rooms, format, draft }), signal }),
+    callApi('/export', undefined, { ...jsonRequest({ rooms, format, draft }), signal }),
   )
 }

@@ -3,18 +3,18 @@ import { formats } from '../../shared/formats/formats.ts'
 import { checkLevel } from '../../shared/kits/check.ts'
 import { isValid } from '../../shared/level/problem.ts'
 import { scriptsOf } from '../../shared/scripting/script.ts'
-import type { Editor } from '../editor/editor.ts'
-import { local, t } from '../locales/language.ts'
+import { localized, t } from '../locales/language.ts'
+import type { ScriptContext } from '../scripting/run-script.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { numberField } from '../ui/fields.ts'
 import { when } from '../ui/view.ts'
-import { confirmDraft, downloadExport } from './downloading.ts'
+import { confirmDraft, downloadExport } from './download-export.ts'
 import { exportOwnCopy } from './own-copy.ts'
 
-export async function exportMap(editor: Editor): Promise<void> {
-  const { connection, level } = editor
-  const version = editor.choices.version?.id
-  const online = connection.state === 'online' && !(version && editor.versions.outbox.find(version))
+export async function exportMap(map: ScriptContext): Promise<void> {
+  const { connection, level } = map
+  const version = map.view.version?.id
+  const online = connection.state === 'online' && !(version && map.versions.outbox.find(version))
   const offered = formats.filter(
     (format) => format.writes && (format.suits?.(level) ?? true) && (online || format.id === 'level'),
   )
@@ -32,7 +32,7 @@ export async function exportMap(editor: Editor): Promise<void> {
     >`
   const body = () =>
     html`<div>
-        ${offered.map(({ id, name, extensions }) => choice(id, local(name), `.${extensions[0]}`))}
+        ${offered.map(({ id, name, extensions }) => choice(id, localized(name), `.${extensions[0]}`))}
         ${exporters().map(({ id, name }) => choice(id, name, t('Script')))}
       </div>
       ${when(chosen === 'png', () => numberField(t('Scale'), scale, (value) => (scale = value), { min: 0.001, step: 'any' }))}
@@ -42,11 +42,11 @@ export async function exportMap(editor: Editor): Promise<void> {
   if (!(await openDialog(title, body, { action, follow: (update) => scripts.onChange(update) }))) return
   const scripted = exporters().some(({ id }) => id === chosen)
   if (scripted || !online) {
-    const problems = version ? checkLevel(level) : editor.problems
+    const problems = version ? checkLevel(level) : map.problems
     if (!isValid(problems) && !(await confirmDraft(problems))) return
     return scripted
-      ? (await import('../scripting/running.ts')).runWithForm(editor, chosen)
-      : exportOwnCopy(editor)
+      ? (await import('../scripting/run-script.ts')).runWithForm(map, chosen)
+      : exportOwnCopy(map)
   }
   localStorage.setItem('tileroom.format', chosen)
   await downloadExport(async (draft, signal) => {

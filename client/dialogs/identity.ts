@@ -1,6 +1,6 @@
 import { html } from 'lit'
-import { COLOURS, type People } from '../editor/people.ts'
 import { t } from '../locales/language.ts'
+import { COLOURS, type People } from '../state/people.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { textField } from '../ui/fields.ts'
 

@@ -3,13 +3,13 @@ import { FilePlus, FolderPlus } from 'lucide'
 import { RequestError } from '../../shared/connection/request.ts'
 import { enforce } from '../../shared/level/limits.ts'
 import type { Message } from '../../shared/messages/message.ts'
-import { enter, postRoom, withToken } from '../api.ts'
-import { t, tell, language } from '../locales/language.ts'
+import { t, messageText, language } from '../locales/language.ts'
+import { goToRoom, postRoom, withToken } from '../rooms/api.ts'
 import { openDialog, showNotes } from '../ui/dialog.ts'
 import { selectField, textField } from '../ui/fields.ts'
 import { pickFiles, type Picked } from '../ui/files.ts'
+import { withProgress } from '../ui/progress.ts'
 import { button } from '../ui/view.ts'
-import { withProgress } from './progress.ts'
 
 function answer(question: Message): Promise<string | undefined> {
   const { option, choices } = question.ask!
@@ -23,7 +23,7 @@ function answer(question: Message): Promise<string | undefined> {
           choices.map((choice) => [choice, choice] as const),
           keep,
         )
-      : html`<p>${tell(question)}</p>
+      : html`<p>${messageText(question)}</p>
           ${textField(option, value, keep, true)}`
   return openDialog(option === 'map' ? t('Which map?') : t('One more thing'), body, {
     action: { name: t('Continue'), run: () => value },
@@ -83,5 +83,5 @@ export async function importFiles(picked: Picked[]): Promise<void> {
   )
   if (!created) return
   await showNotes(t('Imported, with these notes'), created.notes ?? [])
-  enter(created)
+  goToRoom(created)
 }

@@ -1,19 +1,19 @@
 import { html } from 'lit'
 import type { Template } from '../../shared/kits/kit.ts'
 import { limits } from '../../shared/level/limits.ts'
-import { createRoom, enter, posting } from '../api.ts'
-import { local, t, language } from '../locales/language.ts'
+import { localized, t, language } from '../locales/language.ts'
+import { createRoom, goToRoom, jsonRequest } from '../rooms/api.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { numberField, textField } from '../ui/fields.ts'
 import { when } from '../ui/view.ts'
 
 export async function startMap({ id, name: title, size, preset }: Template): Promise<void> {
-  let name = local(title)
+  let name = localized(title)
   const asked: { cols?: number; rows?: number } = {}
   const create = async () =>
-    enter(
+    goToRoom(
       await createRoom(
-        posting({
+        jsonRequest({
           template: id,
           name,
           language: language(),

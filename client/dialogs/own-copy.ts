@@ -3,12 +3,12 @@ import { NO_FILES } from '../../shared/formats/convert.ts'
 import type { Platform } from '../../shared/formats/format.ts'
 import { write } from '../../shared/formats/level/write.ts'
 import { bytesOf, safeName } from '../../shared/formats/output.ts'
-import { createRoom, enter } from '../api.ts'
-import type { Editor } from '../editor/editor.ts'
+import { createRoom, goToRoom } from '../rooms/api.ts'
+import type { PictureContext } from '../state/contexts.ts'
 import { download } from '../ui/files.ts'
 
 /** The map on the screen as level JSON, made without the server. With pictures, it is a zip. */
-async function ownCopy({ level, pictures }: Editor) {
+async function ownCopy({ level, pictures }: PictureContext) {
   const path = `${safeName(level.name)}.json`
   const source = (hash: string) => pictures.bytes(hash).catch(() => undefined)
   const { files } = await write({
@@ -24,15 +24,15 @@ async function ownCopy({ level, pictures }: Editor) {
     : { name: path, bytes: bytesOf(files[0]!.data) }
 }
 
-export async function exportOwnCopy(editor: Editor): Promise<void> {
-  const { name, bytes } = await ownCopy(editor)
+export async function exportOwnCopy(map: PictureContext): Promise<void> {
+  const { name, bytes } = await ownCopy(map)
   download(name, bytes)
 }
 
-export async function roomFromOwnCopy(editor: Editor): Promise<void> {
-  const { name, bytes } = await ownCopy(editor)
+export async function roomFromOwnCopy(map: PictureContext): Promise<void> {
+  const { name, bytes } = await ownCopy(map)
   const body = new FormData()
   body.set('placeholders', '1')
   body.set('files', new Blob([bytes as Uint8Array<ArrayBuffer>]), name)
-  enter(await createRoom({ method: 'POST', body }))
+  goToRoom(await createRoom({ method: 'POST', body }))
 }

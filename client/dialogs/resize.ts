@@ -2,8 +2,8 @@ import { html } from 'lit'
 import { resizedBounds } from '../../shared/kits/resize.ts'
 import { extentOf } from '../../shared/level/extent.ts'
 import { limits } from '../../shared/level/limits.ts'
-import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
+import type { RoomContext } from '../state/contexts.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { checkField, numberField } from '../ui/fields.ts'
 import { button, when } from '../ui/view.ts'
@@ -20,8 +20,8 @@ const ANCHORS = [
   'Bottom right',
 ] as const
 
-export function resize(editor: Editor): Promise<unknown> {
-  const { level, kit, document, versions } = editor
+export function resize(map: RoomContext): Promise<unknown> {
+  const { level, kit, document, versions } = map
   const range = { min: kit.sides?.least ?? 1, max: kit.sides?.most ?? limits.side }
   let { width, height } = extentOf(level)
   let [anchor, infinite] = [0, !level.bounds]

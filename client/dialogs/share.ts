@@ -2,10 +2,10 @@ import { html } from 'lit'
 import { Check, Copy, RefreshCw } from 'lucide'
 import { roomLink } from '../../shared/connection/link.ts'
 import type { Keys } from '../../shared/connection/protocol.ts'
-import { call, json, posting } from '../api.ts'
-import type { Editor } from '../editor/editor.ts'
-import { keepOwnerKeys } from '../editor/room-keys.ts'
 import { t } from '../locales/language.ts'
+import { callApi, json, jsonRequest } from '../rooms/api.ts'
+import { keepOwnerKeys } from '../rooms/room-keys.ts'
+import type { RoomContext } from '../state/contexts.ts'
 import { confirm, openDialog } from '../ui/dialog.ts'
 import { copyText } from '../ui/files.ts'
 import { button, iconButton, when } from '../ui/view.ts'
@@ -17,12 +17,12 @@ const effectOfReplacing = (role: keyof Keys) =>
       )
     : t('The old link stops working, and everyone who came in by it is disconnected.')
 
-export async function share({ connection }: Editor): Promise<void> {
+export async function share({ connection }: Pick<RoomContext, 'connection'>): Promise<void> {
   const { id } = connection.address
   const { loopbackOnly, publicUrl = location.origin } = await json<{
     loopbackOnly: boolean
     publicUrl?: string
-  }>(call('/server'))
+  }>(callApi('/server'))
   let { keys } = await json<{ keys: Partial<Keys> }>(connection.request(''))
   let copied = ''
   const onThisMachine = /^(localhost$|127\.|\[::1\])/.test(new URL(publicUrl).hostname)
@@ -32,7 +32,7 @@ export async function share({ connection }: Editor): Promise<void> {
     ({ update }) => {
       const replace = async (role: keyof Keys) => {
         if (!(await confirm(t('Replace this link'), effectOfReplacing(role), t('Replace')))) return
-        ;({ keys } = await json<{ keys: Keys }>(connection.request('/keys', posting({ role }))))
+        ;({ keys } = await json<{ keys: Keys }>(connection.request('/keys', jsonRequest({ role }))))
         keepOwnerKeys(id, keys)
         if (role === 'owner') connection.useKey(keys.owner!)
         update()

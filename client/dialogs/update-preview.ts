@@ -2,9 +2,8 @@ import { html } from 'lit'
 import { drawLevel, pictureRect } from '../../shared/drawing/level.ts'
 import { picturesOf, type Level } from '../../shared/level/level.ts'
 import { mergeCompared, NOW, type Comparison } from '../../shared/merging/bases.ts'
-import type { Editor } from '../editor/editor.ts'
-import { graphics } from '../editor/pictures.ts'
-import { t, tell } from '../locales/language.ts'
+import { t, messageText } from '../locales/language.ts'
+import type { PictureContext, RoomContext } from '../state/contexts.ts'
 import { messageList, openDialog } from '../ui/dialog.ts'
 import { timeText } from '../ui/time.ts'
 import { textOfFailure } from '../ui/toast.ts'
@@ -14,34 +13,37 @@ import './update-preview.css'
 const PICTURE_SIDE = 480
 const MOST_LISTED = 30
 
-async function pictureOf({ art }: Editor, level: Level): Promise<HTMLCanvasElement> {
-  await art.load(picturesOf(level))
+async function pictureOf({ pictures }: PictureContext, level: Level): Promise<HTMLCanvasElement> {
+  await pictures.load(picturesOf(level))
   const rect = pictureRect(level)
   const scale = Math.min(1, PICTURE_SIDE / Math.max(rect.width, rect.height))
-  const context = graphics.context(Math.ceil(rect.width * scale), Math.ceil(rect.height * scale))
-  drawLevel(context, level, art, rect, scale, true)
+  const context = pictures.art.graphics.context(Math.ceil(rect.width * scale), Math.ceil(rect.height * scale))
+  drawLevel(context, level, pictures.art, rect, scale, true)
   return context.canvas
 }
 
-async function outcomeOf<Compared extends Comparison>(editor: Editor, comparison: Compared) {
-  const merged = mergeCompared(editor.document.level, comparison)
-  return { comparison, ...merged, picture: await pictureOf(editor, merged.level) }
+async function outcomeOf<Compared extends Comparison>(
+  map: RoomContext & PictureContext,
+  comparison: Compared,
+) {
+  const merged = mergeCompared(map.document.level, comparison)
+  return { comparison, ...merged, picture: await pictureOf(map, merged.level) }
 }
 
 /** Shows what each way of settling a file's doubts would make of the map. Resolves with the one that is chosen. */
 export async function previewUpdate<Compared extends Comparison>(
-  editor: Editor,
+  map: RoomContext & PictureContext,
   first: Compared,
   compareWith: (base: string) => Promise<Compared>,
 ): Promise<Compared | undefined> {
-  const [now, certain] = [await pictureOf(editor, editor.document.level), await outcomeOf(editor, first)]
+  const [now, certain] = [await pictureOf(map, map.document.level), await outcomeOf(map, first)]
   const outcomes = new Map([['', certain]])
   let [chosen, failure] = ['', '']
 
   async function choose(base: string, update: () => void) {
     ;[chosen, failure] = [base, '']
     try {
-      if (!outcomes.has(base)) outcomes.set(base, await outcomeOf(editor, await compareWith(base)))
+      if (!outcomes.has(base)) outcomes.set(base, await outcomeOf(map, await compareWith(base)))
     } catch (error) {
       failure = textOfFailure(error)
     }
@@ -60,7 +62,7 @@ export async function previewUpdate<Compared extends Comparison>(
         /><span class="grow">${name}</span><small>${hint}</small></label
       >`
     return html`<div class="notice">
-        <p>${first.reason && tell(first.reason)}</p>
+        <p>${first.reason && messageText(first.reason)}</p>
         <div class="listed" tabindex="0">${messageList(certain.doubts.slice(0, MOST_LISTED))}</div>
       </div>
       <div>

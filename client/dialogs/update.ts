@@ -1,12 +1,12 @@
 import type { Connection } from '../../shared/connection/connection.ts'
 import { applyComparison, compareFile, keepAsBase, type ComparedFile } from '../../shared/connection/push.ts'
 import { mergeCompared } from '../../shared/merging/bases.ts'
-import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
+import { knownFiles, rememberFile, rememberUndone } from '../rooms/known-files.ts'
+import type { PictureContext, RoomContext } from '../state/contexts.ts'
 import { showNotes } from '../ui/dialog.ts'
 import { pickFiles } from '../ui/files.ts'
 import { sendFiles } from './import.ts'
-import { knownFiles, rememberFile, rememberUndone } from './known-files.ts'
 import { previewUpdate } from './update-preview.ts'
 
 /** The file is the base of its own next update, for as long as this one is not undone. */
@@ -27,21 +27,21 @@ async function rememberUpdate(
   await follow(true)
 }
 
-export async function updateFromFile(editor: Editor): Promise<void> {
-  const { connection } = editor
+export async function updateFromFile(map: RoomContext & PictureContext): Promise<void> {
+  const { connection } = map
   const sent = await sendFiles(await pickFiles(), async (form, signal) => ({
     form,
     first: await compareFile(connection, form, knownFiles(connection), signal),
   }))
   if (!sent) return
-  const isCertain = mergeCompared(editor.document.level, sent.first).doubts.length === 0
+  const isCertain = mergeCompared(map.document.level, sent.first).doubts.length === 0
   const comparison = isCertain
     ? sent.first
-    : await previewUpdate(editor, sent.first, (chosen) => compareFile(connection, sent.form, { chosen }))
+    : await previewUpdate(map, sent.first, (chosen) => compareFile(connection, sent.form, { chosen }))
   if (!comparison) return
   const { changes, conflicts, doubts } = applyComparison(connection, comparison)
   await rememberUpdate(connection, comparison, changes > 0)
-  editor.choose({
+  map.view.set({
     message: t('Changes merged: {count}.', { count: changes }),
     highlighted: [...conflicts, ...doubts].flatMap(({ cells }) => cells),
   })

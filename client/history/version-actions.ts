@@ -2,13 +2,12 @@ import { html } from 'lit'
 import { Bookmark, CopyPlus, Layers, SquareDashed, Undo2 } from 'lucide'
 import type { Version } from '../../shared/connection/protocol.ts'
 import { allLayers, findLayer, type Layer } from '../../shared/level/layer.ts'
-import { createRoom, enter, posting } from '../api.ts'
-import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
+import { createRoom, goToRoom, jsonRequest } from '../rooms/api.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { askText, selectField } from '../ui/fields.ts'
 import { button, when } from '../ui/view.ts'
-import { restoreShown } from './shown-version.ts'
+import { restoreShown, type HistoryContext } from './shown-version.ts'
 
 const LONGEST_NAME = 100
 
@@ -17,14 +16,14 @@ export async function askVersionName(): Promise<string | undefined> {
   return name?.trim().slice(0, LONGEST_NAME) || undefined
 }
 
-async function restoreLayer(editor: Editor): Promise<void> {
-  const isDeleted = ({ id }: Layer) => !findLayer(editor.document.level, id)
-  const layers = allLayers(editor.level).reverse()
+async function restoreLayer(map: HistoryContext): Promise<void> {
+  const isDeleted = ({ id }: Layer) => !findLayer(map.document.level, id)
+  const layers = allLayers(map.level).reverse()
   const labelOf = (layer: Layer) => {
     const name = layer.name || t('Untitled')
     return isDeleted(layer) ? t('{name} (deleted since)', { name }) : name
   }
-  let chosen = (layers.find(isDeleted) ?? editor.layer ?? layers[0]!).id
+  let chosen = (layers.find(isDeleted) ?? map.layer ?? layers[0]!).id
   const body = () =>
     html`${selectField(
         t('Layer'),
@@ -36,37 +35,37 @@ async function restoreLayer(editor: Editor): Promise<void> {
         ${t('It becomes as it was, with all that it held. The other layers stay as they are.')}
       </p>`
   if (await openDialog(t('Restore one layer'), body, { action: { name: t('Restore'), run: () => true } }))
-    await restoreShown(editor, { layer: chosen })
+    await restoreShown(map, { layer: chosen })
 }
 
-async function copyToNewMap({ connection, level }: Editor, version: string): Promise<void> {
+async function copyToNewMap({ connection, level }: HistoryContext, version: string): Promise<void> {
   const { id, key } = connection.address
   const name = t('{name} copy', { name: level.name.slice(0, 150) })
-  enter(await createRoom(posting({ copyOf: { id, key, version }, name })))
+  goToRoom(await createRoom(jsonRequest({ copyOf: { id, key, version }, name })))
 }
 
 /** What can be done with the version that is shown. `onNamed` is called once the server has its new name. */
 export function versionActions(
-  editor: Editor,
+  map: HistoryContext,
   { id, name }: Pick<Version, 'id' | 'name'>,
   onNamed: () => unknown,
 ) {
-  const { mayEdit, kit, level, connection, versions } = editor
-  const area = editor.choices.selection
+  const { mayEdit, kit, level, connection, versions } = map
+  const area = map.view.selection
   const needsServer = connection.state !== 'online' || !!versions.outbox.find(id)
   async function giveName() {
     const given = await askVersionName()
     if (!given) return
-    await connection.request(`/versions/${id}`, posting({ name: given }, 'PATCH'))
+    await connection.request(`/versions/${id}`, jsonRequest({ name: given }, 'PATCH'))
     await onNamed()
   }
   const restoring = () =>
-    html`${button(t('Restore'), () => restoreShown(editor), { icon: Undo2, look: area ? '' : 'primary' })}
-    ${when(area, () => button(t('Restore only the selection'), () => restoreShown(editor, { area: area! }), { icon: SquareDashed, look: 'primary' }))}
-    ${when(kit.features.layers && level.layers.length, () => button(t('Restore one layer…'), () => restoreLayer(editor), { icon: Layers }))}`
+    html`${button(t('Restore'), () => restoreShown(map), { icon: Undo2, look: area ? '' : 'primary' })}
+    ${when(area, () => button(t('Restore only the selection'), () => restoreShown(map, { area: area! }), { icon: SquareDashed, look: 'primary' }))}
+    ${when(kit.features.layers && level.layers.length, () => button(t('Restore one layer…'), () => restoreLayer(map), { icon: Layers }))}`
   return html`<div class="version-actions">
     ${when(mayEdit, restoring)}
-    ${button(t('Copy to a new map'), () => copyToNewMap(editor, id), { icon: CopyPlus, disabled: needsServer })}
+    ${button(t('Copy to a new map'), () => copyToNewMap(map, id), { icon: CopyPlus, disabled: needsServer })}
     ${when(mayEdit && !name, () => button(t('Name this version'), giveName, { icon: Bookmark, disabled: needsServer }))}
     ${when(mayEdit && !area, () => html`<small>${t('To restore one area, drag round it on the map.')}</small>`)}
   </div>`

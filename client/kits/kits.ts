@@ -1,5 +1,4 @@
-import type { Editor } from '../editor/editor.ts'
-import type { PlayMode } from './play-mode.ts'
+import type { PlayContext, PlayMode } from './play-mode.ts'
 
 const walk = async () => (await import('./general/walk-game.ts')).WalkGame
 
@@ -9,11 +8,11 @@ const modes: Record<string, () => Promise<new () => PlayMode>> = {
   reversi: async () => (await import('./reversi/reversi-game.ts')).ReversiGame,
 }
 
-export async function playMode(editor: Editor): Promise<PlayMode> {
+export async function playMode(map: PlayContext): Promise<PlayMode> {
   try {
-    return Object.assign(new (await (modes[editor.kit.id] ?? walk)())(), { editor })
+    return Object.assign(new (await (modes[map.kit.id] ?? walk)())(), { map })
   } catch (error) {
-    editor.choose({ playing: undefined })
+    map.view.set({ playing: undefined })
     throw error
   }
 }

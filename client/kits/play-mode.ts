@@ -1,8 +1,15 @@
 import { html } from 'lit'
 import { ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Crosshair, X } from 'lucide'
-import { EditorView } from '../editor/editor-view.ts'
+import type { Point } from '../../shared/level/rect.ts'
 import { t } from '../locales/language.ts'
+import type { DrawingContext, Observable, RoomContext } from '../state/contexts.ts'
+import { MapElement } from '../state/map-element.ts'
+import type { People } from '../state/people.ts'
 import { button, icon, when } from '../ui/view.ts'
+
+export type PlayContext = DrawingContext &
+  RoomContext &
+  Observable & { readonly camera: Point; readonly people: People }
 
 /** Up, right, down and left, then fire. */
 const CONTROLS: Record<string, number> = {
@@ -20,7 +27,7 @@ const CONTROLS: Record<string, number> = {
 export const FIRE = 4
 
 /** What every play mode has: Escape to leave, and its entry in this person's presence going with it. */
-export class PlayMode extends EditorView {
+export class PlayMode extends MapElement<PlayContext> {
   /** The controls that are held down, latest last. */
   protected held: number[] = []
 
@@ -31,11 +38,11 @@ export class PlayMode extends EditorView {
       'keydown',
       (event) => event.key === 'Escape' && !document.querySelector('dialog[open]') && this.leave(),
     )
-    this.until(() => this.editor.people.set({ play: undefined }, true))
+    this.onDisconnect(() => this.map.people.set({ play: undefined }, true))
   }
 
   protected leave(): void {
-    this.editor.choose({ playing: undefined })
+    this.map.view.set({ playing: undefined })
   }
 
   protected leaveButton() {
@@ -43,7 +50,7 @@ export class PlayMode extends EditorView {
   }
 
   protected watching(mayJoin: boolean) {
-    const join = () => this.editor.choose({ playing: 'play' })
+    const join = () => this.map.view.set({ playing: 'play' })
     return html`<span class="quiet">${t('You are watching.')}</span>
       ${when(mayJoin, () => button(t('Join'), join, { look: 'primary' }))}`
   }
@@ -75,12 +82,12 @@ export class PlayMode extends EditorView {
   protected eachFrame(frame: (seconds: number) => void): void {
     let last = performance.now()
     const tick = (now: number) => {
-      if (!this.isConnected) return
-      requestAnimationFrame(tick)
+      request = requestAnimationFrame(tick)
       frame(Math.max(0, Math.min(0.25, (now - last) / 1000)))
       last = now
     }
-    requestAnimationFrame(tick)
+    let request = requestAnimationFrame(tick)
+    this.onDisconnect(() => cancelAnimationFrame(request))
   }
 
   protected touchPad(fires: boolean) {

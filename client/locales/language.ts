@@ -7,11 +7,11 @@ import {
   type Params,
   type Text,
 } from '../../shared/messages/message.ts'
-import merging from './chinese-merging.json'
-import history from './chinese-history.json'
-import editing from './chinese-editing.json'
-import hosting from './chinese-hosting.json'
 import connection from './chinese-connection.json'
+import editing from './chinese-editing.json'
+import history from './chinese-history.json'
+import hosting from './chinese-hosting.json'
+import merging from './chinese-merging.json'
 import general from './chinese.json'
 
 const chinese = { ...general, ...merging, ...history, ...editing, ...hosting, ...connection }
@@ -32,7 +32,7 @@ export function setLanguage(next: Language): void {
   for (const host of hosts) host.requestUpdate()
 }
 
-export const local = (text: Text): string => text[current]
+export const localized = (text: Text): string => text[current]
 
 /** The English of something that the page says. One with no translation fails to compile. */
 export type Phrase = keyof typeof chinese
@@ -40,7 +40,7 @@ export type Phrase = keyof typeof chinese
 export const t = (english: Phrase, params?: Params): string =>
   fill(current === 'zh' ? chinese[english] : english, params)
 
-export const tell = (message: Message): string => describe(message, current)
+export const messageText = (message: Message): string => describe(message, current)
 
 /** Renders an element again when the language changes. */
 export const followLanguage = (host: ReactiveControllerHost): ReactiveController => ({

@@ -4,28 +4,28 @@ import { FileJson, FolderOpen, Trash2, Undo2, Upload } from 'lucide'
 import { RequestError } from '../../shared/connection/request.ts'
 import type { Template } from '../../shared/kits/kit.ts'
 import { templates } from '../../shared/kits/kits.ts'
-import { call, enter, hostKey, json, type Created } from '../api.ts'
 import { importFiles } from '../dialogs/import.ts'
 import { startMap } from '../dialogs/new-map.ts'
-import { local, t } from '../locales/language.ts'
+import { localized, t } from '../locales/language.ts'
 import logo from '../logo.svg'
-import { shelf, shelve, strongestKey, type Shelved } from '../shelf.ts'
+import { callApi, goToRoom, hostKey, json, type Created } from '../rooms/api.ts'
+import { knownRooms, rememberRoom, strongestKey, type KnownRoom } from '../rooms/known-rooms.ts'
 import { confirm, showNotes } from '../ui/dialog.ts'
 import { droppedFiles, pickFiles } from '../ui/files.ts'
+import { languageSwitch } from '../ui/language-switch.ts'
 import { timeText } from '../ui/time.ts'
 import { button, icon, iconButton, View, when } from '../ui/view.ts'
-import { languageSwitch } from './language-switch.ts'
 import './map-list.ts'
 import type { Listed } from './map-list.ts'
 
 interface Hosted {
-  rooms: (Shelved & { deletedAt: number | null })[]
+  rooms: (KnownRoom & { deletedAt: number | null })[]
   files: { name: string; room?: string }[]
 }
 
 @customElement('home-page')
 export class HomePage extends View {
-  @state() private maps: Listed[] = shelf()
+  @state() private maps: Listed[] = knownRooms()
   @state() private hosted: Hosted | undefined
   @state() private dropping = false
 
@@ -77,17 +77,17 @@ export class HomePage extends View {
     return html`<li class="card">
       <button type="button" @click=${() => startMap(template)}>
         <span class="picture"><img alt="" src="/api/templates/${template.id}/thumbnail" /></span>
-        <strong>${local(template.name)}</strong><small>${local(template.about)}</small>
+        <strong>${localized(template.name)}</strong><small>${localized(template.about)}</small>
       </button>
     </li>`
   }
 
   private hostLists({ rooms, files }: Hosted) {
-    const act = (path: string, method: string) => call(`/host${path}`, hostKey.get(), { method })
+    const act = (path: string, method: string) => callApi(`/host${path}`, hostKey.get(), { method })
     const open = async (name: string) => {
       const created = await json<Created>(act(`/files/${encodeURIComponent(name)}`, 'POST'))
       await showNotes(t('Imported, with these notes'), created.notes ?? [])
-      enter(created)
+      goToRoom(created)
     }
     const remove = async ({ name, room }: Hosted['files'][number]) => {
       const owner = rooms.find(({ id }) => id === room)?.keys.owner
@@ -98,7 +98,7 @@ export class HomePage extends View {
         : t('The file is deleted for good.')
       if (!(await confirm(t('Delete {name}', { name }), text, t('Delete')))) return
       await (owner
-        ? call(`/rooms/${room}`, owner, { method: 'DELETE' })
+        ? callApi(`/rooms/${room}`, owner, { method: 'DELETE' })
         : act(`/files/${encodeURIComponent(name)}`, 'DELETE'))
       await this.refresh()
     }
@@ -137,18 +137,18 @@ export class HomePage extends View {
       history.replaceState(null, '', '/')
     }
     try {
-      if (hostKey.get()) return void (this.hosted = await json<Hosted>(call('/host', hostKey.get())))
+      if (hostKey.get()) return void (this.hosted = await json<Hosted>(callApi('/host', hostKey.get())))
     } catch (error) {
       if (error instanceof RequestError && error.status === 401) hostKey.set(undefined)
       throw error
     }
-    const current = async (map: Shelved): Promise<Listed> => {
+    const current = async (map: KnownRoom): Promise<Listed> => {
       try {
-        return shelve(map.id, await json<Shelved>(call(`/rooms/${map.id}`, strongestKey(map))))
+        return rememberRoom(map.id, await json<KnownRoom>(callApi(`/rooms/${map.id}`, strongestKey(map))))
       } catch (error) {
         return { ...map, gone: error instanceof RequestError && error.status < 500 }
       }
     }
-    this.maps = await Promise.all(shelf().map(current))
+    this.maps = await Promise.all(knownRooms().map(current))
   }
 }

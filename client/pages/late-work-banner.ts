@@ -1,8 +1,9 @@
 import { html, nothing } from 'lit'
 import { customElement } from 'lit/decorators.js'
 import type { LateWork } from '../../shared/document/late-work.ts'
-import { EditorView } from '../editor/editor-view.ts'
-import { t, tell } from '../locales/language.ts'
+import { t, messageText } from '../locales/language.ts'
+import type { RoomContext } from '../state/contexts.ts'
+import { MapElement } from '../state/map-element.ts'
 import { throttled } from '../ui/throttled.ts'
 import { button } from '../ui/view.ts'
 
@@ -11,27 +12,26 @@ const BUDGET_MILLISECONDS = 12
 
 /** Asks whether to bring back what was removed while someone was still working on it. */
 @customElement('late-work-banner')
-export class LateWorkBanner extends EditorView {
+export class LateWorkBanner extends MapElement<Pick<RoomContext, 'document' | 'editable'>> {
   private work!: LateWork
 
   override connectedCallback(): void {
     super.connectedCallback()
-    const { document } = this.editor
+    const { document } = this.map
     const work = (this.work = document.watchLateWork())
     const checkSoon = throttled(PAUSE_MILLISECONDS, () => {
-      if (!this.isConnected) return
       if (work.check(BUDGET_MILLISECONDS)) checkSoon()
       this.requestUpdate()
     })
-    this.until(work.stop, document.onChange(checkSoon))
+    this.onDisconnect(work.stop, checkSoon.stop, document.onChange(checkSoon))
     checkSoon()
   }
 
   override render() {
     const { work } = this
     const [first, ...others] = work.things
-    if (!first || !this.editor.editable) return nothing
-    const told = tell(first.message)
+    if (!first || !this.map.editable) return nothing
+    const told = messageText(first.message)
     const answer = (act: 'bringBack' | 'leaveRemoved') => () => {
       work[act]([first, ...others])
       work.check()

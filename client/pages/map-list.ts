@@ -3,10 +3,17 @@ import { customElement, property, state } from 'lit/decorators.js'
 import { repeat } from 'lit/directives/repeat.js'
 import { CloudOff, Copy, Crown, Download, LoaderCircle, Trash2 } from 'lucide'
 import { RequestError } from '../../shared/connection/request.ts'
-import { call, createRoom, posting } from '../api.ts'
 import { exportMany } from '../dialogs/export-many.ts'
 import { t } from '../locales/language.ts'
-import { addressOf, hasUnsent, shelve, strongestKey, unshelve, type Shelved } from '../shelf.ts'
+import { callApi, createRoom, jsonRequest } from '../rooms/api.ts'
+import {
+  addressOf,
+  hasUnsent,
+  rememberRoom,
+  strongestKey,
+  forgetRoom,
+  type KnownRoom,
+} from '../rooms/known-rooms.ts'
 import { confirm } from '../ui/dialog.ts'
 import { select, valueOf } from '../ui/fields.ts'
 import { copyText } from '../ui/files.ts'
@@ -15,7 +22,7 @@ import { toast } from '../ui/toast.ts'
 import { button, icon, iconButton, View, when } from '../ui/view.ts'
 import { UnsentSender } from './unsent-sender.ts'
 
-export type Listed = Shelved & { gone?: boolean }
+export type Listed = KnownRoom & { gone?: boolean }
 
 /** Copies and exports are made from what the server has. */
 async function mayLeaveOutUnsent(maps: readonly Listed[]): Promise<boolean | undefined> {
@@ -87,7 +94,7 @@ export class MapList extends View {
       toast(t('Link copied.'))
     }
     return html`<li class="card">
-      <a href=${addressOf(map)} @click=${() => shelve(id, map)}>
+      <a href=${addressOf(map)} @click=${() => rememberRoom(id, map)}>
         <span class="picture"
           >${when(!gone, () => html`<img alt="" loading="lazy" src="/api/rooms/${id}/thumbnail?key=${strongestKey(map)}&at=${map.updatedAt}" />`)}</span
         >
@@ -131,7 +138,7 @@ export class MapList extends View {
   private async duplicate(map: Listed): Promise<void> {
     if (!(await mayLeaveOutUnsent([map]))) return
     await createRoom(
-      posting({
+      jsonRequest({
         copyOf: { id: map.id, key: strongestKey(map) },
         name: t('{name} copy', { name: map.name.slice(0, 150) }),
       }),
@@ -157,11 +164,11 @@ export class MapList extends View {
     )
       return
     try {
-      if (owned) await call(`/rooms/${id}`, keys.owner, { method: 'DELETE' })
+      if (owned) await callApi(`/rooms/${id}`, keys.owner, { method: 'DELETE' })
     } catch (error) {
       if (!(error instanceof RequestError && error.status === 404)) throw error
     }
-    unshelve(id)
+    forgetRoom(id)
     this.dispatchEvent(new Event('changed'))
   }
 }

@@ -5,14 +5,15 @@ import { until } from 'lit/directives/until.js'
 import { X } from 'lucide'
 import '../canvas/map-canvas.ts'
 import '../canvas/mini-map.ts'
-import { commandButton, toolCommands } from '../commands/commands.ts'
+import { bindKeys, commandButton, toolCommands } from '../commands/commands.ts'
 import { play } from '../commands/room.ts'
-import { EditorView } from '../editor/editor-view.ts'
 import { playMode } from '../kits/kits.ts'
-import { t, tell } from '../locales/language.ts'
+import { t, messageText } from '../locales/language.ts'
 import '../panels/comments-panel.ts'
 import '../panels/palette-panel.ts'
 import '../panels/problems-panel.ts'
+import { MapElement } from '../state/map-element.ts'
+import type { OpenMap } from '../state/open-map.ts'
 import { currentTool } from '../tools/tools.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 import './late-work-banner.ts'
@@ -22,28 +23,33 @@ import './top-bar.ts'
 const ownCopy = () => import('../dialogs/own-copy.ts')
 
 @customElement('room-page')
-export class RoomPage extends EditorView {
+export class RoomPage extends MapElement<OpenMap> {
   private release: string | undefined
 
+  override connectedCallback(): void {
+    super.connectedCallback()
+    this.onDisconnect(bindKeys(this.map))
+  }
+
   override render() {
-    const { editor } = this
-    const { choices, editable, kit } = editor
-    const { playing } = choices
+    const { map } = this
+    const { view, editable, kit } = map
+    const { playing } = view
     const compact = !!kit.features.compactLayout
-    document.title = `${editor.level.name || t('Untitled')} · Tileroom`
+    document.title = `${map.level.name || t('Untitled')} · Tileroom`
     this.className = `${compact ? 'compact' : ''} ${playing ? 'playing' : ''}`
-    const tool = currentTool(editor)
+    const tool = currentTool(map)
     const options = (look: string) =>
-      (editable ? (tool.options ?? []) : []).map((id) => commandButton(editor, id, look))
-    return html`<top-bar .editor=${editor}></top-bar>
+      (editable ? (tool.options ?? []) : []).map((id) => commandButton(map, id, look))
+    return html`<top-bar .map=${map}></top-bar>
       <nav aria-label=${t('Tools')} ?hidden=${!editable}>
-        ${toolCommands.map((command) => commandButton(editor, command))}
+        ${toolCommands.map((command) => commandButton(map, command))}
         <hr />
-        ${commandButton(editor, 'undo')}${commandButton(editor, 'redo')}
+        ${commandButton(map, 'undo')}${commandButton(map, 'redo')}
         ${when(
           compact,
           () =>
-            html`${commandButton(editor, 'clear')}
+            html`${commandButton(map, 'clear')}
               <hr />
               ${options('bare')}`,
         )}
@@ -52,57 +58,55 @@ export class RoomPage extends EditorView {
         <strong>${t(tool.name)}</strong>${when(!compact, () => html`${options('plain')}`)}
       </div>
       <main>
-        <map-canvas .editor=${editor}></map-canvas><mini-map .editor=${editor}></mini-map>
-        ${guard([playing], () => when(playing, () => html`<div class="stage">${until(playMode(editor))}</div>`))}
-        <div class="banners">${this.banners()}<late-work-banner .editor=${editor}></late-work-banner></div>
+        <map-canvas .map=${map}></map-canvas><mini-map .map=${map}></mini-map>
+        ${guard([playing], () => when(playing, () => html`<div class="stage">${until(playMode(map))}</div>`))}
+        <div class="banners">${this.banners()}<late-work-banner .map=${map}></late-work-banner></div>
       </main>
       <aside aria-label=${t('Panels')}>${this.panels()}</aside>
-      <status-bar .editor=${editor}></status-bar>`
+      <status-bar .map=${map}></status-bar>`
   }
 
   private panels() {
-    const { editor } = this
-    const { panel } = editor.choices
+    const { map } = this
+    const { panel } = map.view
     if (panel === 'map') {
-      const { layers, objects, properties } = editor.kit.features
-      return html`${when(layers, () => html`<layers-panel .editor=${editor}></layers-panel>`)}
-        ${when(editor.mayEdit, () => html`<palette-panel .editor=${editor}></palette-panel>`)}
-        <problems-panel .editor=${editor}></problems-panel>
-        ${when(objects, () => html`<objects-panel .editor=${editor}></objects-panel>`)}
-        ${when(properties, () => html`<properties-panel .editor=${editor}></properties-panel>`)}`
+      const { layers, objects, properties } = map.kit.features
+      return html`${when(layers, () => html`<layers-panel .map=${map}></layers-panel>`)}
+        ${when(map.mayEdit, () => html`<palette-panel .map=${map}></palette-panel>`)}
+        <problems-panel .map=${map}></problems-panel>
+        ${when(objects, () => html`<objects-panel .map=${map}></objects-panel>`)}
+        ${when(properties, () => html`<properties-panel .map=${map}></properties-panel>`)}`
     }
     const { title, content } = {
       comments: {
         title: t('Comments'),
-        content: () => html`<comments-panel .editor=${editor}></comments-panel>`,
+        content: () => html`<comments-panel .map=${map}></comments-panel>`,
       },
       history: {
         title: t('History'),
         content: () =>
-          import('../panels/history-panel.ts').then(
-            () => html`<history-panel .editor=${editor}></history-panel>`,
-          ),
+          import('../panels/history-panel.ts').then(() => html`<history-panel .map=${map}></history-panel>`),
       },
       scripts: {
         title: t('Scripts'),
         content: () =>
           import('../scripting/scripts-panel.ts').then(
-            () => html`<scripts-panel .editor=${editor}></scripts-panel>`,
+            () => html`<scripts-panel .map=${map}></scripts-panel>`,
           ),
       },
     }[panel]
     return html`<div class="drawer">
       <div class="row">
         <h2 class="grow">${title}</h2>
-        ${iconButton(t('Close'), X, () => editor.choose({ panel: 'map', version: undefined, thread: undefined, message: '' }))}
+        ${iconButton(t('Close'), X, () => map.view.set({ panel: 'map', version: undefined, thread: undefined, message: '' }))}
       </div>
       ${guard([panel], () => until(content()))}
     </div>`
   }
 
   private banners() {
-    const { editor } = this
-    const { connection, choices, people } = editor
+    const { map } = this
+    const { connection, view, people } = map
     const banner = (text: string, ...actions: unknown[]) =>
       html`<div class="banner" role="status"><span>${text}</span>${actions}</div>`
     const reload = button(t('Reload'), () => location.reload(), { look: 'primary' })
@@ -112,31 +116,31 @@ export class RoomPage extends EditorView {
       return banner(t('The server was upgraded. Reload to go on; your edits are kept.'), reload)
     if (refusal) {
       return banner(
-        tell(refusal),
-        button(t('Export my copy'), async () => (await ownCopy()).exportOwnCopy(editor)),
-        button(t('Make a new map from it'), async () => (await ownCopy()).roomFromOwnCopy(editor), {
+        messageText(refusal),
+        button(t('Export my copy'), async () => (await ownCopy()).exportOwnCopy(map)),
+        button(t('Make a new map from it'), async () => (await ownCopy()).roomFromOwnCopy(map), {
           look: 'primary',
         }),
       )
     }
-    if (choices.version)
+    if (view.version)
       return banner(
         t('This is an old version. Cells that differ from now are marked.'),
-        button(t('Back to now'), () => editor.choose({ version: undefined, message: '' })),
+        button(t('Back to now'), () => map.view.set({ version: undefined, message: '' })),
       )
-    const player = !choices.playing && people.others.find((other) => other.play)
+    const player = !view.playing && people.others.find((other) => other.play)
     if (player)
       return banner(
         t('{name} is playing.', { name: player.name }),
-        button(t('Watch'), () => play(editor, 'watch')),
-        button(t('Join'), () => play(editor), { look: 'primary' }),
+        button(t('Watch'), () => play(map, 'watch')),
+        button(t('Join'), () => play(map), { look: 'primary' }),
       )
-    const followed = people.others.find(({ client }) => client === choices.following)
+    const followed = people.others.find(({ client }) => client === view.following)
     return (
       followed &&
       banner(
         t('Following {name}', { name: followed.name }),
-        button(t('Stop'), () => editor.choose({ following: undefined })),
+        button(t('Stop'), () => map.view.set({ following: undefined })),
       )
     )
   }

@@ -12,21 +12,21 @@ import {
   TriangleAlert,
   type IconNode,
 } from 'lucide'
+import { commandRow } from '../commands/command-dialogs.ts'
 import { commandButton, groupsFor } from '../commands/commands.ts'
-import { commandRow } from '../commands/sheets.ts'
 import { editIdentity } from '../dialogs/identity.ts'
-import { EditorView } from '../editor/editor-view.ts'
-import type { Editor } from '../editor/editor.ts'
-import type { Presence } from '../editor/people.ts'
-import { t, tell } from '../locales/language.ts'
+import { t, messageText } from '../locales/language.ts'
+import { MapElement } from '../state/map-element.ts'
+import type { OpenMap } from '../state/open-map.ts'
+import type { Presence } from '../state/people.ts'
 import { valueOf } from '../ui/fields.ts'
-import { isTyping } from '../ui/typing.ts'
+import { isTyping, typingChanged } from '../ui/typing.ts'
 import { icon, when } from '../ui/view.ts'
 
 const MOST_AVATARS = 5
 
 /** "Saved" means that the server has every edit on its disk, and nothing less. */
-function saveState({ connection, unsent }: Editor): [text: string, shape: IconNode, look: string] {
+function saveState({ connection, unsent }: OpenMap): [text: string, shape: IconNode, look: string] {
   const { state, status, unsaved, role } = connection
   if (state === 'refused') return [t('Disconnected'), CloudOff, 'error']
   if (state === 'connecting') return [t('Connecting…'), LoaderCircle, '']
@@ -41,18 +41,24 @@ function saveState({ connection, unsent }: Editor): [text: string, shape: IconNo
   if (unsaved || waiting.some(({ refusal }) => !refusal)) return [t('Saving…'), LoaderCircle, '']
   if (waiting.length > 0)
     return [t('Edits are saved, but a version is not: see History'), TriangleAlert, 'warning']
-  if (status?.file.error) return [`${t('Saved')}. ${tell(status.file.error)}`, TriangleAlert, 'warning']
+  if (status?.file.error)
+    return [`${t('Saved')}. ${messageText(status.file.error)}`, TriangleAlert, 'warning']
   return status?.file.stale
     ? [t('Saved, but the level file is older because the map is invalid'), TriangleAlert, 'warning']
     : [t('Saved'), Check, 'valid']
 }
 
 @customElement('top-bar')
-export class TopBar extends EditorView {
+export class TopBar extends MapElement<OpenMap> {
+  override connectedCallback(): void {
+    super.connectedCallback()
+    this.onDisconnect(typingChanged.on(() => this.requestUpdate()))
+  }
+
   override render() {
-    const { editor } = this
-    const { document, people, choices, kit } = editor
-    const [status, shape, look] = saveState(editor)
+    const { map } = this
+    const { document, people, view, kit } = map
+    const [status, shape, look] = saveState(map)
     const avatar = ({ name, colour }: Presence, label: string, click: () => unknown, pressed = false) =>
       html`<button
         type="button"
@@ -66,9 +72,9 @@ export class TopBar extends EditorView {
         ${Array.from(name)[0]}
       </button>`
     const follow = (client: number) => () => {
-      const { view } = people.others.find((other) => other.client === client) ?? {}
-      editor.choose({ following: choices.following === client ? undefined : client })
-      if (view && choices.following) editor.camera.look(view, view.zoom)
+      const theirs = people.others.find((other) => other.client === client)?.view
+      map.view.set({ following: view.following === client ? undefined : client })
+      if (theirs && view.following) map.camera.look(theirs, theirs.zoom)
     }
     return html`<header>
       <a class="button plain roomy" href="/" aria-label=${t('Maps')}
@@ -84,8 +90,8 @@ export class TopBar extends EditorView {
           aria-label=${t('Map name')}
           placeholder=${t('Map name')}
           maxlength="200"
-          .value=${live(editor.level.name)}
-          ?readonly=${!editor.editable}
+          .value=${live(map.level.name)}
+          ?readonly=${!map.editable}
           @focus=${() => document.history.begin()}
           @blur=${() => document.history.end()}
           @input=${(event: InputEvent) => document.updateMap({ name: valueOf(event) })}
@@ -101,36 +107,36 @@ export class TopBar extends EditorView {
               other,
               t('Follow {name}', { name: other.name }),
               follow(other.client),
-              choices.following === other.client,
+              view.following === other.client,
             ),
           )}
         ${when(people.others.length > MOST_AVATARS, () => html`<small>+${people.others.length - MOST_AVATARS}</small>`)}
         ${avatar(people.me, t('{name} (you)', { name: people.me.name }), () => editIdentity(people))}
       </div>
       <div class="row tight wide-only">
-        ${['comments', 'history', ...(kit.features.scriptsButton ? ['scripts'] : [])].map((id) => commandButton(editor, id))}
+        ${['comments', 'history', ...(kit.features.scriptsButton ? ['scripts'] : [])].map((id) => commandButton(map, id))}
       </div>
-      ${commandButton(editor, 'save', 'roomy wide-only')}${commandButton(editor, 'export', 'roomy wide-only')}
-      ${commandButton(editor, 'play', 'snug')}${commandButton(editor, 'share', 'snug primary')}
+      ${commandButton(map, 'save', 'roomy wide-only')}${commandButton(map, 'export', 'roomy wide-only')}
+      ${commandButton(map, 'play', 'snug')}${commandButton(map, 'share', 'snug primary')}
     </header>`
   }
 
   private menu() {
-    const { editor } = this
+    const { map } = this
     const choose = (run: () => unknown) => () => {
       this.querySelector<HTMLElement>('#menu')!.hidePopover()
       run()
     }
-    return groupsFor(editor)
+    return groupsFor(map)
       .filter(({ name }) => name !== 'Tools' && name !== 'Brush')
       .map(
         ({ name, list }) =>
           html`<div role="group" aria-label=${t(name)}>
             <small>${t(name)}</small>${list.map((command) =>
               commandRow(
-                editor,
+                map,
                 command,
-                choose(() => command.run(editor)),
+                choose(() => command.run(map)),
               ),
             )}
           </div>`,

@@ -1,5 +1,5 @@
 import type { ReactiveController, ReactiveControllerHost } from 'lit'
-import { hasUnsent, shelf, type Shelved } from '../shelf.ts'
+import { hasUnsent, knownRooms, type KnownRoom } from '../rooms/known-rooms.ts'
 
 const RETRY_MILLISECONDS = 15_000
 
@@ -8,7 +8,7 @@ export type UnsentState = 'sending' | 'unsent' | undefined
 /** For as long as its element is in the page, sends what closed tabs left unsent, a room at a time. */
 export class UnsentSender implements ReactiveController {
   /** The rooms that this round has yet to try. */
-  private queue: Shelved[] = []
+  private queue: KnownRoom[] = []
   private retry: ReturnType<typeof setTimeout> | undefined
 
   /** `onSent` is called after a round in which some map's edits reached the server. */
@@ -40,14 +40,16 @@ export class UnsentSender implements ReactiveController {
 
   private async round(): Promise<void> {
     clearTimeout(this.retry)
-    const editable = shelf().filter(({ keys }) => keys.owner ?? keys.edit)
+    const editable = knownRooms().filter(({ keys }) => keys.owner ?? keys.edit)
     const marked = editable.filter(({ id }) => hasUnsent(id))
     this.queue = [...marked, ...editable.filter((room) => !room.marksUnsent && !marked.includes(room))]
     const tried = this.queue.length
     while (this.queue.length > 0) {
       this.host.requestUpdate()
       // Whatever goes wrong, the room keeps its mark, and the card says so.
-      await import('./send-unsent.ts').then(({ sendUnsent }) => sendUnsent(this.queue[0]!)).catch(() => {})
+      await import('../rooms/send-unsent.ts')
+        .then(({ sendUnsent }) => sendUnsent(this.queue[0]!))
+        .catch(() => {})
       this.queue.shift()
     }
     this.host.requestUpdate()

@@ -5,24 +5,24 @@ import { Check, Undo2 } from 'lucide'
 import type { Thread } from '../../shared/document/comments.ts'
 import type { Point } from '../../shared/level/rect.ts'
 import { commandButton } from '../commands/commands.ts'
-import { EditorView } from '../editor/editor-view.ts'
 import { t } from '../locales/language.ts'
+import { MapElement } from '../state/map-element.ts'
+import { reveal } from '../state/navigation.ts'
+import type { OpenMap } from '../state/open-map.ts'
 import { checkField } from '../ui/fields.ts'
 import { timeText } from '../ui/time.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 
 @customElement('comments-panel')
-export class CommentsPanel extends EditorView {
+export class CommentsPanel extends MapElement<OpenMap> {
   @state() private withResolved = false
   private focused: unknown
 
   override render() {
-    const { comments, choices, mayEdit } = this.editor
+    const { comments, view, mayEdit } = this.map
     const { threads } = comments
-    const shown = threads.filter(
-      ({ resolved, id }) => !resolved || this.withResolved || id === choices.thread,
-    )
-    const fresh = typeof choices.thread === 'object' ? choices.thread : undefined
+    const shown = threads.filter(({ resolved, id }) => !resolved || this.withResolved || id === view.thread)
+    const fresh = typeof view.thread === 'object' ? view.thread : undefined
     return html`${when(fresh, () => html`<article class="thread open"><strong>${t('row {y}, column {x}', { ...fresh })}</strong>${this.writer(fresh!)}</article>`)}
     ${repeat(
       shown,
@@ -30,7 +30,7 @@ export class CommentsPanel extends EditorView {
       (thread) => this.thread(thread, threads.indexOf(thread) + 1),
     )}
     ${when(!shown.length && !fresh, () => html`<p class="quiet">${mayEdit ? t('No open comments. Take the comment tool and click a cell.') : t('None yet.')}</p>`)}
-    ${when(!fresh, () => html`${commandButton(this.editor, 'tool-comment', '')}`)}
+    ${when(!fresh, () => html`${commandButton(this.map, 'tool-comment', '')}`)}
     ${when(
       threads.some(({ resolved }) => resolved),
       () => checkField(t('Show resolved'), this.withResolved, (on) => (this.withResolved = on)),
@@ -38,27 +38,27 @@ export class CommentsPanel extends EditorView {
   }
 
   override updated(): void {
-    const { thread } = this.editor.choices
+    const { thread } = this.map.view
     if (thread !== this.focused && typeof thread === 'object') this.querySelector('textarea')?.focus()
     this.focused = thread
   }
 
   private thread(thread: Thread, number: number) {
-    const { editor } = this
+    const { map } = this
     const { id, x, y, resolved } = thread
-    const open = editor.choices.thread === id
+    const open = map.view.thread === id
     const jump = () => {
-      editor.choose({ thread: id })
-      editor.reveal(thread)
+      map.view.set({ thread: id })
+      reveal(map, thread)
     }
     const resolve = () => {
-      editor.comments.resolve(thread, !resolved)
-      editor.choose({ thread: resolved ? id : undefined })
+      map.comments.resolve(thread, !resolved)
+      map.view.set({ thread: resolved ? id : undefined })
     }
     return html`<article class="thread ${open ? 'open' : ''}">
       <div class="row">
         ${button(`${number} · ${t('row {y}, column {x}', { x, y })}`, jump, { look: 'plain grow' })}
-        ${when(editor.mayEdit, () => iconButton(resolved ? t('Reopen') : t('Resolve'), resolved ? Undo2 : Check, resolve))}
+        ${when(map.mayEdit, () => iconButton(resolved ? t('Reopen') : t('Resolve'), resolved ? Undo2 : Check, resolve))}
       </div>
       ${thread.comments.map(
         ({ name, colour, text, at }) =>
@@ -68,17 +68,16 @@ export class CommentsPanel extends EditorView {
             </div>
             <p>${text}</p>`,
       )}
-      ${when(open && editor.mayEdit, () => this.writer(id))}
+      ${when(open && map.mayEdit, () => this.writer(id))}
     </article>`
   }
 
   private writer(to: string | Point) {
-    const { editor } = this
+    const { map } = this
     const send = (event: Event) => {
       event.preventDefault()
       const box = (event.target as Element).closest('form')!.querySelector('textarea')!
-      if (box.value.trim())
-        editor.choose({ thread: editor.comments.write(to, editor.people.me, box.value.trim()) })
+      if (box.value.trim()) map.view.set({ thread: map.comments.write(to, map.people.me, box.value.trim()) })
       box.value = ''
     }
     const name = typeof to === 'string' ? t('Reply') : t('Write a comment')

@@ -4,11 +4,11 @@ import { repeat } from 'lit/directives/repeat.js'
 import { Bookmark, CloudOff } from 'lucide'
 import type { Version } from '../../shared/connection/protocol.ts'
 import type { Waiting } from '../../shared/history/version-outbox.ts'
-import { json } from '../api.ts'
-import { EditorView } from '../editor/editor-view.ts'
-import { showVersion } from '../history/shown-version.ts'
+import { showVersion, type HistoryContext } from '../history/shown-version.ts'
 import { askVersionName, versionActions } from '../history/version-actions.ts'
-import { t, tell, type Phrase } from '../locales/language.ts'
+import { t, messageText, type Phrase } from '../locales/language.ts'
+import { json } from '../rooms/api.ts'
+import { MapElement } from '../state/map-element.ts'
 import { timeText } from '../ui/time.ts'
 import { button, icon, when } from '../ui/view.ts'
 
@@ -28,7 +28,7 @@ const REASONS: Record<Version['reason'], Phrase> = {
 }
 
 @customElement('history-panel')
-export class HistoryPanel extends EditorView {
+export class HistoryPanel extends MapElement<HistoryContext> {
   @state() private versions: Version[] = []
   @state() private unreachable = false
   private requests = 0
@@ -37,17 +37,17 @@ export class HistoryPanel extends EditorView {
   override connectedCallback(): void {
     super.connectedCallback()
     const timer = setInterval(() => void this.refresh(), REFRESH_MILLISECONDS)
-    this.until(
+    this.onDisconnect(
       () => clearInterval(timer),
-      this.editor.versions.kept.on(() => void this.refresh()),
+      this.map.versions.kept.on(() => void this.refresh()),
     )
     void this.refresh()
   }
 
   override render() {
-    const { mayEdit, choices, versions } = this.editor
+    const { mayEdit, view, versions } = this.map
     const held = versions.outbox.waiting.filter(({ id }) => !this.versions.some((kept) => kept.id === id))
-    return html`${when(mayEdit, () => button(t('Name this version'), () => this.name(), { icon: Bookmark, disabled: !!choices.version }))}
+    return html`${when(mayEdit, () => button(t('Name this version'), () => this.name(), { icon: Bookmark, disabled: !!view.version }))}
     ${when(this.unreachable, () => html`<p class="quiet">${t('The versions on the server cannot be reached just now.')}</p>`)}
     ${repeat(
       [...held.reverse(), ...this.versions],
@@ -57,10 +57,10 @@ export class HistoryPanel extends EditorView {
   }
 
   private row(version: Version | Waiting) {
-    const { editor } = this
+    const { map } = this
     const { id, name, reason, createdAt } = version
-    const open = editor.choices.version?.id === id
-    const { id: room, key } = editor.connection.address
+    const open = map.view.version?.id === id
+    const { id: room, key } = map.connection.address
     const [picture, about] =
       'authors' in version
         ? [
@@ -73,7 +73,7 @@ export class HistoryPanel extends EditorView {
         type="button"
         class="plain version"
         aria-expanded=${open}
-        @click=${() => (open ? editor.choose({ version: undefined, message: '' }) : showVersion(editor, id))}
+        @click=${() => (open ? map.view.set({ version: undefined, message: '' }) : showVersion(map, id))}
       >
         ${picture}
         <span
@@ -81,35 +81,33 @@ export class HistoryPanel extends EditorView {
           ><small>${about}</small></span
         >
       </button>
-      ${when(open, () => versionActions(editor, version, () => this.refresh()))}
+      ${when(open, () => versionActions(map, version, () => this.refresh()))}
     </article>`
   }
 
   private async refresh(): Promise<void> {
-    const {
-      choices,
-      versions: { outbox },
-    } = this.editor
+    const { view } = this.map
+    const { outbox } = this.map.versions
     const request = ++this.requests
-    const shown = choices.version && !outbox.find(choices.version.id) ? choices.version : undefined
-    const versions = await json<Version[]>(this.editor.connection.request('/versions')).catch(() => undefined)
+    const shown = view.version && !outbox.find(view.version.id) ? view.version : undefined
+    const versions = await json<Version[]>(this.map.connection.request('/versions')).catch(() => undefined)
     // A slow answer may come after a newer one.
     if (request < this.answered) return
     this.answered = request
     this.unreachable = !versions
     this.versions = versions ?? this.versions
     // The server drops a version that is outdated, or the same as the one before it.
-    if (shown && shown === choices.version && versions?.every(({ id }) => id !== shown.id))
-      this.editor.choose({ version: undefined, message: '' })
+    if (shown && shown === view.version && versions?.every(({ id }) => id !== shown.id))
+      this.map.view.set({ version: undefined, message: '' })
   }
 
   private async name(): Promise<void> {
     const name = await askVersionName()
-    if (name) this.editor.versions.name(name)
+    if (name) this.map.versions.name(name)
   }
 }
 
 function whereHeld({ refusal, stored }: Waiting): string {
-  if (refusal) return t('The server refused it. {reason}', { reason: tell(refusal) })
+  if (refusal) return t('The server refused it. {reason}', { reason: messageText(refusal) })
   return stored ? t('In this browser until it is sent') : t('In this tab until it is sent')
 }

@@ -16,8 +16,9 @@ import {
   Trash2,
 } from 'lucide'
 import { allLayers, findLayer, makeLayer, type Layer, type LayerType } from '../../shared/level/layer.ts'
-import { EditorView } from '../editor/editor-view.ts'
 import { t } from '../locales/language.ts'
+import type { ToolContext } from '../state/contexts.ts'
+import { MapElement } from '../state/map-element.ts'
 import { selectObjects } from '../tools/object-selection.ts'
 import { askText } from '../ui/fields.ts'
 import { icon, iconButton, when } from '../ui/view.ts'
@@ -33,20 +34,20 @@ const KINDS = {
 
 /** The tree of layers, top first. The eye and the lock are this person's own. */
 @customElement('layers-panel')
-export class LayersPanel extends EditorView {
+export class LayersPanel extends MapElement<ToolContext> {
   @state() private target: { id: string; where: 'above' | 'below' | 'into' } | undefined
   private dragged = ''
   private peeked = ''
 
   override render() {
-    const { level, editable, layer, document } = this.editor
+    const { level, editable, layer, document } = this.map
     const adders = (Object.keys(KINDS) as LayerType[]).map((type) =>
       iconButton(t('Add: {kind}', { kind: t(KINDS[type][0]) }), KINDS[type][1], () => this.add(type)),
     )
     const { siblings, index, parent } = this.placeOf(layer?.id ?? '')
     const move = (by: number) => () => document.moveLayer(layer!.id, { parent, index: index + by })
     const duplicate = () =>
-      this.editor.choose({
+      this.map.view.set({
         layer: document.duplicateLayer(layer!.id, t('{name} copy', { name: layer!.name })),
       })
     const tools = html`<div class="row tight wrap">
@@ -71,7 +72,7 @@ export class LayersPanel extends EditorView {
   }
 
   private placeOf(id: string) {
-    const { level } = this.editor
+    const { level } = this.map
     const group = allLayers(level)
       .filter((layer) => layer.type === 'group')
       .find(({ layers }) => layers.some((inner) => inner.id === id))
@@ -80,26 +81,26 @@ export class LayersPanel extends EditorView {
   }
 
   private add(type: LayerType): void {
-    const { editor } = this
-    const count = allLayers(editor.level).filter((layer) => layer.type === type).length
+    const { map } = this
+    const count = allLayers(map.level).filter((layer) => layer.type === type).length
     const layer = makeLayer(type, {
       name: `${t(KINDS[type][0])} ${count + 1}`,
       ...(type === 'value' && { opacity: 0.7 }),
     })
-    const { parent, index } = this.placeOf(editor.choices.layer)
-    editor.document.addLayer(layer, { parent, index: index + 1 })
+    const { parent, index } = this.placeOf(map.view.layer)
+    map.document.addLayer(layer, { parent, index: index + 1 })
     this.pick(layer)
   }
 
   /** A value layer that is chosen to be painted on is shown, and hidden again when it is left. */
   private pick(layer: Layer): void {
-    const { editor } = this
-    const shown = new Map(editor.choices.shown)
+    const { map } = this
+    const shown = new Map(map.view.shown)
     if (this.peeked) shown.delete(this.peeked)
     this.peeked = layer.type === 'value' && !(shown.get(layer.id) ?? layer.visible) ? layer.id : ''
     if (this.peeked) shown.set(layer.id, true)
-    if (layer.id !== editor.choices.layer) selectObjects(editor, [])
-    editor.choose({ layer: layer.id, shown, message: '' })
+    if (layer.id !== map.view.layer) selectObjects(map, [])
+    map.view.set({ layer: layer.id, shown, message: '' })
   }
 
   private rows(layers: readonly Layer[]): TemplateResult {
@@ -109,18 +110,18 @@ export class LayersPanel extends EditorView {
   }
 
   private row(layer: Layer) {
-    const { editor } = this
-    const { choices, document, editable } = editor
+    const { map } = this
+    const { view, document, editable } = map
     const { id, name, type } = layer
-    const [shows, locked] = [editor.shows(layer), editor.locks.isChosen(id)]
-    const show = () => editor.choose({ shown: new Map(choices.shown).set(id, !shows) })
-    const lock = () => editor.locks.toggle(id)
+    const [shows, locked] = [map.view.shows(layer), map.locks.isChosen(id)]
+    const show = () => map.view.set({ shown: new Map(view.shown).set(id, !shows) })
+    const lock = () => map.locks.toggle(id)
     const rename = async () => {
       const next = editable && (await askText(t('Rename the layer'), t('Name'), name))
       if (next) document.updateLayer(id, { name: next })
     }
     const over = (event: DragEvent) => {
-      const dragged = findLayer(editor.level, this.dragged)
+      const dragged = findLayer(map.level, this.dragged)
       if (!dragged || findLayer({ layers: [dragged] }, id)) return
       event.preventDefault()
       const { top, height } = (event.currentTarget as Element).getBoundingClientRect()
@@ -142,7 +143,7 @@ export class LayersPanel extends EditorView {
       <button
         type="button"
         class="plain grow"
-        aria-pressed=${choices.layer === id}
+        aria-pressed=${view.layer === id}
         @click=${() => this.pick(layer)}
       >
         ${icon(KINDS[type][1])}<span>${name || t('Untitled')}</span>
@@ -158,7 +159,7 @@ export class LayersPanel extends EditorView {
     const index =
       siblings.filter((layer) => layer.id !== this.dragged).findIndex((layer) => layer.id === id) +
       Number(where === 'above')
-    this.editor.document.moveLayer(this.dragged, where === 'into' ? { parent: id } : { parent, index })
+    this.map.document.moveLayer(this.dragged, where === 'into' ? { parent: id } : { parent, index })
     this.target = undefined
   }
 }

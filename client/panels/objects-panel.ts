@@ -2,8 +2,11 @@ import { html, nothing } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
 import { shapeOf } from '../../shared/drawing/object-shape.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
-import { EditorView } from '../editor/editor-view.ts'
 import { t } from '../locales/language.ts'
+import type { Camera } from '../state/camera.ts'
+import type { ToolContext } from '../state/contexts.ts'
+import { MapElement } from '../state/map-element.ts'
+import { reveal } from '../state/navigation.ts'
 import { selectObjects } from '../tools/object-selection.ts'
 import { valueOf } from '../ui/fields.ts'
 import { when } from '../ui/view.ts'
@@ -23,11 +26,11 @@ const SHAPES = {
 
 /** The current layer's objects, top first, to search and select. */
 @customElement('objects-panel')
-export class ObjectsPanel extends EditorView {
+export class ObjectsPanel extends MapElement<ToolContext & { camera: Camera }> {
   @state() private search = ''
 
   override render() {
-    const { layer, choices } = this.editor
+    const { layer, view } = this.map
     if (layer?.type !== 'object') return nothing
     const wanted = this.search.trim().toLowerCase()
     const found = wanted
@@ -39,7 +42,7 @@ export class ObjectsPanel extends EditorView {
       html`<button
         type="button"
         class="plain"
-        aria-pressed=${choices.objects.has(object.id)}
+        aria-pressed=${view.objects.has(object.id)}
         @click=${(event: MouseEvent) => this.pick(object, event)}
       >
         <span class="grow"
@@ -60,10 +63,10 @@ export class ObjectsPanel extends EditorView {
   }
 
   private pick(object: LevelObject, { shiftKey, ctrlKey, metaKey }: MouseEvent): void {
-    const { editor } = this
-    const { x, y, width, height } = shapeOf(editor.level, object).box
-    selectObjects(editor, [...(shiftKey || ctrlKey || metaKey ? editor.choices.objects : []), object.id])
-    editor.choose({ tool: 'pick' })
-    editor.reveal(editor.geometry.cellAt(x + width / 2, y + height / 2))
+    const { map } = this
+    const { x, y, width, height } = shapeOf(map.level, object).box
+    selectObjects(map, [...(shiftKey || ctrlKey || metaKey ? map.view.objects : []), object.id])
+    map.user.set({ tool: 'pick' })
+    reveal(map, map.geometry.cellAt(x + width / 2, y + height / 2))
   }
 }

@@ -11,27 +11,26 @@ import { slotOf, tileCell, tileIdOf } from '../../shared/level/tile-cell.ts'
 import { tileIdAt, tilePosition, type Tileset } from '../../shared/level/tileset.ts'
 import { stampOf, type Stamp } from '../../shared/painting/stamp.ts'
 import { patternsOf, POINTS } from '../../shared/painting/wang.ts'
-import { takeBrush } from '../commands/commands.ts'
-import { EditorView } from '../editor/editor-view.ts'
-import type { Editor } from '../editor/editor.ts'
-import { local, t } from '../locales/language.ts'
-import '../tilesets/sheet-view.ts'
-import { tileButton, tileImage } from '../tilesets/tile-image.ts'
+import { chooseBrush } from '../commands/commands.ts'
+import { localized, t } from '../locales/language.ts'
+import { MapElement } from '../state/map-element.ts'
+import type { OpenMap } from '../state/open-map.ts'
 import { currentTool } from '../tools/tools.ts'
 import { colourAndName, numberField, select } from '../ui/fields.ts'
 import { button, iconButton, when } from '../ui/view.ts'
+import '../widgets/sheet-view.ts'
+import { tileButton, tileImage } from '../widgets/tile-image.ts'
 import { section } from './section.ts'
 
-const keptOr = (editor: Editor, other: string) =>
-  currentTool(editor).keptOnPick ? editor.choices.tool : other
+const keptOr = (map: OpenMap, other: string) => (currentTool(map).keptOnPick ? map.user.tool : other)
 
 /** What to paint with: a kit's brushes, a value layer's legend, or a tileset and its terrains. */
 @customElement('palette-panel')
-export class PalettePanel extends EditorView {
+export class PalettePanel extends MapElement<OpenMap> {
   private editingLegend = false
 
   override render() {
-    const { kit, layer, level, choices, editable } = this.editor
+    const { kit, layer, level, view, editable } = this.map
     if (kit.palette) return section(t('Brushes'), this.brushes(kit.palette))
     if (layer?.type === 'value') {
       const toggle = () => {
@@ -44,10 +43,10 @@ export class PalettePanel extends EditorView {
         iconButton(t('Edit the legend'), Pencil, toggle, { pressed: this.editingLegend }),
       )
     }
-    if (layer?.type !== 'tile' && currentTool(this.editor).id !== 'add-tile') return nothing
-    const tileset = tilesetAt(level, choices.slot)
-    const add = async () => (await import('../tilesets/add-tileset.ts')).addTileset(this.editor)
-    const edit = async () => (await import('../tilesets/edit-tileset.ts')).editTileset(this.editor)
+    if (layer?.type !== 'tile' && currentTool(this.map).id !== 'add-tile') return nothing
+    const tileset = tilesetAt(level, view.slot)
+    const add = async () => (await import('../tilesets/add-tileset.ts')).addTileset(this.map)
+    const edit = async () => (await import('../tilesets/edit-tileset.ts')).editTileset(this.map)
     const content = tileset
       ? this.tiles(tileset)
       : html`<p class="quiet">${t('Add a tileset to start painting.')}</p>`
@@ -64,36 +63,36 @@ export class PalettePanel extends EditorView {
   }
 
   private brushes({ brushes, background }: Palette) {
-    const { editor } = this
-    const { stamp, tool } = editor.choices
+    const { map } = this
+    const { stamp, tool } = map.user
     return html`<div class="brushes" .style=${`--board:${background}`}>
       ${brushes.map(
         ({ value, name }, i) =>
           html`<button
             type="button"
-            title="${local(name)} (${i + 1})"
+            title="${localized(name)} (${i + 1})"
             aria-pressed=${(tool === 'eraser' ? 0 : stamp.values[0]) === value}
-            @click=${() => takeBrush(editor, value)}
+            @click=${() => chooseBrush(map, value)}
           >
-            ${tileImage(editor, value)}<span>${local(name)}</span>
+            ${tileImage(map, value)}<span>${localized(name)}</span>
           </button>`,
       )}
     </div>`
   }
 
-  private take(choices: { stamp: Stamp } | { values: Stamp }): void {
-    const { editor } = this
-    editor.choose({
-      ...choices,
+  private take(stamp: { stamp: Stamp } | { values: Stamp }): void {
+    const { map } = this
+    map.user.set({
+      ...stamp,
       terrain: undefined,
-      tool: editor.layer?.type === 'object' ? 'add-tile' : keptOr(editor, 'stamp'),
+      tool: map.layer?.type === 'object' ? 'add-tile' : keptOr(map, 'stamp'),
     })
   }
 
   private legend(layer: ValueLayer) {
     const { legend, range } = layer
-    const { document, choices } = this.editor
-    const current = choices.values.values[0]! | 0
+    const { document, user } = this.map
+    const current = user.values.values[0]! | 0
     const save = (next: ValueLayer['legend']) =>
       document.edit(layer, { legend: next.toSorted((a, b) => a.value - b.value) })
     const change = (i: number, fields: object) => save(legend.with(i, { ...legend[i]!, ...fields }))
@@ -130,10 +129,10 @@ export class PalettePanel extends EditorView {
   }
 
   private tiles(tileset: Tileset) {
-    const { editor } = this
-    const { level, choices, art, artVersion, geometry, layer } = editor
+    const { map } = this
+    const { level, user, pictures, geometry, layer } = map
     const { slot, sheet } = tileset
-    const { stamp, terrain } = choices
+    const { stamp, terrain } = user
     const pick = ({ detail: block }: CustomEvent<Rect>) => {
       const idAt = (i: number) =>
         tileIdAt(sheet!, block.x + (i % block.width), block.y + Math.floor(i / block.width))!
@@ -161,9 +160,9 @@ export class PalettePanel extends EditorView {
       set.terrains.map(({ name, colour, tile }, i) => {
         const shown = tile ?? patternsOf(tileset, set).exact(POINTS.map(() => i + 1))?.tiles[0]?.id
         const take = () =>
-          editor.choose({
+          map.user.set({
             terrain: { slot, set: set.id, terrain: i + 1 },
-            tool: keptOr(editor, 'terrain'),
+            tool: keptOr(map, 'terrain'),
           })
         const chosen = terrain?.slot === slot && terrain.set === set.id && terrain.terrain === i + 1
         return html`<button
@@ -173,26 +172,26 @@ export class PalettePanel extends EditorView {
           aria-pressed=${chosen}
           @click=${take}
         >
-          ${shown === undefined ? html`<i class="swatch" .style=${`background:${colour}`}></i>` : tileImage(editor, tileCell(slot, shown))}${name || i + 1}
+          ${shown === undefined ? html`<i class="swatch" .style=${`background:${colour}`}></i>` : tileImage(map, tileCell(slot, shown))}${name || i + 1}
         </button>`
       }),
     )
     const single = (cell: number) =>
-      tileButton(editor, cell, () => this.take({ stamp: stampOf(cell) }), stamp.values[0] === cell)
+      tileButton(map, cell, () => this.take({ stamp: stampOf(cell) }), stamp.values[0] === cell)
     return html`${when(level.tilesets.length > 1, () =>
       select(
         t('Tileset'),
         slot,
         level.tilesets.map((one) => [one.slot, one.name] as const),
-        (next) => editor.choose({ slot: next }),
+        (next) => map.view.set({ slot: next }),
       ),
     )}
     ${
       sheet
         ? html`<sheet-view
             .tileset=${tileset}
-            .art=${art}
-            .artVersion=${artVersion}
+            .art=${pictures.art}
+            .artVersion=${pictures.version}
             .block=${block}
             @pick=${pick}
           ></sheet-view>`

@@ -10,9 +10,8 @@ import { INT32 } from '../../shared/level/properties.ts'
 import { contains } from '../../shared/level/rect.ts'
 import { slotOf, tileIdOf } from '../../shared/level/tile-cell.ts'
 import { commandButton } from '../commands/commands.ts'
-import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
-import { tileImage } from '../tilesets/tile-image.ts'
+import type { OpenMap } from '../state/open-map.ts'
 import { updateObjects, restack } from '../tools/object-selection.ts'
 import {
   checkField,
@@ -25,12 +24,13 @@ import {
   valueOf,
 } from '../ui/fields.ts'
 import { button, when } from '../ui/view.ts'
-import { annotationFields } from './annotations.ts'
+import { classAndPropertyFields } from '../widgets/property-fields.ts'
+import { tileImage } from '../widgets/tile-image.ts'
 
 const ANY = { step: 'any' } as const
 
-export function mapForm(editor: Editor) {
-  const { level, document } = editor
+export function mapForm(map: OpenMap) {
+  const { level, document } = map
   const { bounds, orientation } = level
   const update = (fields: PlainFields<MapFields>) => document.updateMap(fields)
   const size = { min: 1, max: limits.pictureSide }
@@ -48,12 +48,12 @@ export function mapForm(editor: Editor) {
   ] as const
   return html`<div class="field">
       <span>${bounds ? `${bounds.width} × ${bounds.height}` : t('Infinite')}</span
-      >${commandButton(editor, 'resize', '')}
+      >${commandButton(map, 'resize', '')}
     </div>
     ${selectField(t('Grid'), orientation, grids, (next) => update({ orientation: next, hexSide: level.hexSide || level.tileHeight >> 1 }))}
     ${numberField(t('Tile width'), level.tileWidth, (tileWidth) => update({ tileWidth }), size)}
     ${numberField(t('Tile height'), level.tileHeight, (tileHeight) => update({ tileHeight }), size)}
-    ${when(!editor.geometry.square, () => [
+    ${when(!map.geometry.square, () => [
       selectField(
         t('Shifted lines'),
         level.staggerAxis,
@@ -76,10 +76,10 @@ export function mapForm(editor: Editor) {
     ${when(orientation === 'hexagonal', () => numberField(t('Side length'), level.hexSide, (hexSide) => update({ hexSide }), { ...size, min: 0 }))}
     ${when(orientation === 'orthogonal', () => selectField(t('Draw order'), level.renderOrder, orders, (renderOrder) => update({ renderOrder })))}
     ${colourField(t('Background'), level.background, (background) => update({ background }))}
-    ${annotationFields(editor, [level], (fields) => document.edit(editor.level, fields(editor.level)))}`
+    ${classAndPropertyFields(map, [level], (fields) => document.edit(map.level, fields(map.level)))}`
 }
 
-function kindFields(editor: Editor, layer: Layer, update: (fields: PlainFields<LayerFields>) => void) {
+function kindFields(map: OpenMap, layer: Layer, update: (fields: PlainFields<LayerFields>) => void) {
   if (layer.type === 'object') {
     const orders = [
       ['topdown', t('By height')],
@@ -96,20 +96,20 @@ function kindFields(editor: Editor, layer: Layer, update: (fields: PlainFields<L
       numberField(
         t('Lowest value'),
         layer.range?.min,
-        (min) => editor.document.edit(layer, { range: { ...range, min } }),
+        (min) => map.document.edit(layer, { range: { ...range, min } }),
         INT32,
       ),
       numberField(
         t('Highest value'),
         layer.range?.max,
-        (max) => editor.document.edit(layer, { range: { ...range, max } }),
+        (max) => map.document.edit(layer, { range: { ...range, max } }),
         INT32,
       ),
     ]
   }
   if (layer.type !== 'image') return []
   const choose = async () => {
-    const [picture] = await (await import('../tilesets/add-tileset.ts')).uploadPictures(editor)
+    const [picture] = await (await import('../tilesets/add-tileset.ts')).uploadPictures(map)
     if (picture) update({ picture })
   }
   return [
@@ -119,10 +119,10 @@ function kindFields(editor: Editor, layer: Layer, update: (fields: PlainFields<L
   ]
 }
 
-export function layerForm(editor: Editor, layer: Layer) {
-  const { document } = editor
+export function layerForm(map: OpenMap, layer: Layer) {
+  const { document } = map
   const update = (fields: PlainFields<LayerFields>) => document.updateLayer(layer.id, fields)
-  const current = () => findLayer(editor.level, layer.id) ?? layer
+  const current = () => findLayer(map.level, layer.id) ?? layer
   const number = (label: string, key: 'offsetX' | 'offsetY' | 'parallaxX' | 'parallaxY') =>
     numberField(label, layer[key], (value) => update({ [key]: value }), ANY)
   const slider = html`<input
@@ -136,18 +136,18 @@ export function layerForm(editor: Editor, layer: Layer) {
     @pointerup=${() => document.history.end()}
   />`
   return html`${textField(t('Name'), layer.name, (name) => update({ name }))} ${field(t('Opacity'), slider)}
-    ${kindFields(editor, layer, update)}
+    ${kindFields(map, layer, update)}
     ${checkField(t('Visible in game'), layer.visible, (visible) => update({ visible }))}
     ${when(layer.type !== 'value', () => colourField(t('Tint'), layer.tint, (tint) => update({ tint })))}
     <div class="pairs">
       ${number(t('Offset X'), 'offsetX')}${number(t('Offset Y'), 'offsetY')}${number(t('Parallax X'), 'parallaxX')}${number(t('Parallax Y'), 'parallaxY')}
     </div>
-    ${annotationFields(editor, [layer], (fields) => document.edit(current(), fields(current())))}`
+    ${classAndPropertyFields(map, [layer], (fields) => document.edit(current(), fields(current())))}`
 }
 
-export function objectsForm(editor: Editor, objects: LevelObject[]) {
-  const { level, choices } = editor
-  const update = (fields: Partial<LevelObject>) => updateObjects(editor, () => fields)
+export function objectsForm(map: OpenMap, objects: LevelObject[]) {
+  const { level, view } = map
+  const update = (fields: Partial<LevelObject>) => updateObjects(map, () => fields)
   const common = <Key extends keyof LevelObject>(key: Key) =>
     objects.every((object) => object[key] === objects[0]![key]) ? objects[0]![key] : undefined
   const number = (label: string, key: 'x' | 'y' | 'width' | 'height' | 'rotation') =>
@@ -158,8 +158,8 @@ export function objectsForm(editor: Editor, objects: LevelObject[]) {
     .filter(({ type }) => type === 'object')
     .map(({ id, name }) => [id, name] as const)
   const moveTo = (layer: string) => {
-    restack(editor, layer)
-    editor.choose({ layer })
+    restack(map, layer)
+    map.view.set({ layer })
   }
   return html`${textField(t('Name'), common('name') ?? '', (name) => update({ name }))}
     <div class="pairs">
@@ -171,7 +171,7 @@ export function objectsForm(editor: Editor, objects: LevelObject[]) {
       ${number(t('Rotation'), 'rotation')}
     </div>
     ${checkField(t('Visible in game'), common('visible') ?? false, (visible) => update({ visible }))}
-    ${when(layers.length > 1, () => selectField(t('Layer'), choices.layer, layers, moveTo))}
+    ${when(layers.length > 1, () => selectField(t('Layer'), view.layer, layers, moveTo))}
     ${when(style, () => [
       textArea(t('Text'), style!.text, (text) => restyle({ text })),
       numberField(t('Text size'), style!.pixelSize, (pixelSize) => restyle({ pixelSize }), { min: 1 }),
@@ -188,14 +188,14 @@ export function objectsForm(editor: Editor, objects: LevelObject[]) {
         (alignX) => restyle({ alignX }),
       ),
     ])}
-    ${annotationFields(editor, objects, (fields) => updateObjects(editor, fields))}`
+    ${classAndPropertyFields(map, objects, (fields) => updateObjects(map, fields))}`
 }
 
 /** Every layer's value in the cell that was last pressed. */
-export function cellForm(editor: Editor) {
-  const { level, choices, document } = editor
-  const { x, y } = choices.inspected ?? { x: NaN, y: NaN }
-  if (!choices.inspected || (level.bounds && !contains(level.bounds, x, y)))
+export function cellForm(map: OpenMap) {
+  const { level, view, document } = map
+  const { x, y } = view.inspected ?? { x: NaN, y: NaN }
+  if (!view.inspected || (level.bounds && !contains(level.bounds, x, y)))
     return html`<p class="quiet">${t('Right-click a cell to see all of its values.')}</p>`
   const rows = cellLayers(level).map((layer) => {
     const cell = cellAt(level.cells, layer.id, x, y)
@@ -209,7 +209,7 @@ export function cellForm(editor: Editor) {
     const name = cell ? `${tilesetAt(level, slotOf(cell))?.name ?? '?'} ${tileIdOf(cell)}` : t('Nothing')
     return html`<div class="field">
       <span>${layer.name}</span>
-      <div class="row">${when(cell, () => html`${tileImage(editor, cell)}`)}${name}</div>
+      <div class="row">${when(cell, () => html`${tileImage(map, cell)}`)}${name}</div>
     </div>`
   })
   return html`<h3>${t('row {y}, column {x}', { x, y })}</h3>

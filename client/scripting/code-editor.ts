@@ -1,9 +1,9 @@
+import type * as Y from 'yjs'
 import { javascript } from '@codemirror/lang-javascript'
 import { EditorState, Prec } from '@codemirror/state'
 import { EditorView, keymap } from '@codemirror/view'
 import { basicSetup } from 'codemirror'
 import { yCollab, yUndoManagerKeymap } from 'y-codemirror.next'
-import type * as Y from 'yjs'
 
 /** Edits a shared text. It lives in a shadow root, where its styles need no inline `<style>`, which the page forbids. */
 export function codeEditor(

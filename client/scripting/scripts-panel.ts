@@ -4,13 +4,13 @@ import { Download, FileDown, Pencil, Play, Plus, ShieldCheck, Trash2, Upload, Wa
 import { safeName, stemOf } from '../../shared/formats/output.ts'
 import { randomId } from '../../shared/level/id.ts'
 import { scriptsOf, sourceOf } from '../../shared/scripting/script.ts'
-import { EditorView } from '../editor/editor-view.ts'
-import { t, tell, type Phrase } from '../locales/language.ts'
+import { t, messageText, type Phrase } from '../locales/language.ts'
+import { MapElement } from '../state/map-element.ts'
 import { confirm, openDialog } from '../ui/dialog.ts'
 import { download, pickFiles } from '../ui/files.ts'
 import { throttled } from '../ui/throttled.ts'
 import { button, icon, iconButton, when } from '../ui/view.ts'
-import { describeScript, logged, runWithForm } from './running.ts'
+import { describeScript, logged, runWithForm, type ScriptContext } from './run-script.ts'
 
 const files = import.meta.glob<string>('../../levels/scripts/*.js', {
   query: '?raw',
@@ -32,23 +32,23 @@ const BLANK = `export const kind = 'action'\nexport const name = 'My script'\nex
 const ICONS = { action: Wand, exporter: FileDown, rule: ShieldCheck }
 
 @customElement('scripts-panel')
-export class ScriptsPanel extends EditorView {
+export class ScriptsPanel extends MapElement<ScriptContext> {
   @state() private log: string[] = []
 
   private get scripts() {
-    return scriptsOf(this.editor.connection.doc)
+    return scriptsOf(this.map.connection.doc)
   }
 
   override connectedCallback(): void {
     super.connectedCallback()
-    this.until(
+    this.onDisconnect(
       this.scripts.onChange(() => this.requestUpdate()),
       logged.on((log) => (this.log = log)),
     )
   }
 
   override render() {
-    const { editor } = this
+    const { map } = this
     const open = async () => {
       for (const { path, file } of await pickFiles({ accept: '.js,.mjs' }))
         await this.add(stemOf(path), await file.text())
@@ -60,14 +60,14 @@ export class ScriptsPanel extends EditorView {
       ({ id, name, kind }) =>
         html`<div class="row tight">
           ${icon(ICONS[kind])}<span class="grow padded">${name}</span>
-          ${iconButton(t('Run {name}', { name }), Play, () => runWithForm(editor, id), { disabled: kind === 'action' && !editor.editable })}
+          ${iconButton(t('Run {name}', { name }), Play, () => runWithForm(map, id), { disabled: kind === 'action' && !map.editable })}
           ${iconButton(t('Edit {name}', { name }), Pencil, () => this.edit(id, name))}
-          ${when(editor.mayEdit, () => iconButton(t('Delete {name}', { name }), Trash2, () => remove(id, name)))}
+          ${when(map.mayEdit, () => iconButton(t('Delete {name}', { name }), Trash2, () => remove(id, name)))}
         </div>`,
     )}
     ${this.logLines()}
     ${when(
-      editor.mayEdit,
+      map.mayEdit,
       () =>
         html`<p class="quiet">${t('A script changes the map, exports it, or checks it as a rule.')}</p>
           <div class="row">
@@ -89,23 +89,23 @@ export class ScriptsPanel extends EditorView {
   }
 
   private async add(name: string, source: string): Promise<string> {
-    const { doc } = this.editor.connection
+    const { doc } = this.map.connection
     const id = Date.now().toString(36) + randomId()
     doc.transact(() => {
       this.scripts.set(id, { name, kind: 'action' })
       sourceOf(doc, id).insert(0, source.replace(/\r\n?/g, '\n'))
     })
-    const { error } = await describeScript(this.editor, id)
-    this.log = error ? [tell(error)] : []
+    const { error } = await describeScript(this.map, id)
+    this.log = error ? [messageText(error)] : []
     return id
   }
 
   private async edit(id: string, name: string): Promise<void> {
-    const { editor } = this
-    const source = sourceOf(editor.connection.doc, id)
-    const code = (await import('./code-editor.ts')).codeEditor(source, name, !editor.mayEdit)
+    const { map } = this
+    const source = sourceOf(map.connection.doc, id)
+    const code = (await import('./code-editor.ts')).codeEditor(source, name, !map.mayEdit)
     const check = () =>
-      describeScript(editor, id).then(({ error }) => logged.emit(error ? [tell(error)] : []))
+      describeScript(map, id).then(({ error }) => logged.emit(error ? [messageText(error)] : []))
     const checkSoon = throttled(1000, () => void check())
     source.observe(checkSoon)
     await openDialog(
@@ -114,11 +114,13 @@ export class ScriptsPanel extends EditorView {
         html`${code.element}${this.logLines()}
           <div class="actions">
             ${button(t('Download'), () => download(`${safeName(name)}.js`, new Blob([source.toJSON()])), { icon: Download })}
-            ${button(t('Run'), () => runWithForm(editor, id), { icon: Play, look: 'primary' })}
+            ${button(t('Run'), () => runWithForm(map, id), { icon: Play, look: 'primary' })}
           </div>`,
       { look: 'wide', follow: (update) => logged.on(update) },
     )
     source.unobserve(checkSoon)
+    // The last keystrokes are still checked, unless the panel has gone.
+    if (!this.isConnected) checkSoon.stop()
     code.close()
   }
 }

@@ -1,23 +1,24 @@
 import { html } from 'lit'
-import { Art } from '../../shared/drawing/art.ts'
 import { stemOf } from '../../shared/formats/output.ts'
 import { enforce, limits } from '../../shared/level/limits.ts'
 import type { Picture } from '../../shared/level/picture.ts'
 import { tileCell } from '../../shared/level/tile-cell.ts'
 import { gridOf, makeSheet, makeTile, makeTileset, type Tileset } from '../../shared/level/tileset.ts'
 import { stampOf } from '../../shared/painting/stamp.ts'
-import { withProgress } from '../dialogs/progress.ts'
-import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
+import { takeSlot } from '../rooms/api.ts'
+import type { PictureContext } from '../state/contexts.ts'
 import { onCells } from '../tools/brush.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { checkField, colourField, numberField, textField } from '../ui/fields.ts'
 import { pickFiles } from '../ui/files.ts'
+import { withProgress } from '../ui/progress.ts'
 import { when } from '../ui/view.ts'
+import '../widgets/sheet-view.ts'
+import type { TilesetContext } from './context.ts'
 import { nextTileId } from './new-tiles.ts'
-import './sheet-view.ts'
 
-export async function uploadPictures({ pictures }: Editor, multiple = false): Promise<Picture[]> {
+export async function uploadPictures({ pictures }: PictureContext, multiple = false): Promise<Picture[]> {
   const picked = await pickFiles({ accept: 'image/png,image/jpeg,image/gif,image/webp,image/bmp', multiple })
   picked.sort((a, b) => a.path.localeCompare(b.path, 'en', { numeric: true }))
   return withProgress(t('Uploading…'), async (signal) => {
@@ -31,13 +32,12 @@ export async function uploadPictures({ pictures }: Editor, multiple = false): Pr
 }
 
 /** One picture is cut into tiles, with a preview. Several are a collection. */
-export async function addTileset(editor: Editor): Promise<void> {
-  const { level, document } = editor
-  const pictures = await uploadPictures(editor, true)
+export async function addTileset(map: TilesetContext): Promise<void> {
+  const { level, document } = map
+  const pictures = await uploadPictures(map, true)
   const [first] = pictures
   if (!first) return
-  const art = new Art(editor.art.graphics, editor.pictures.bytes)
-  await art.load([first])
+  await map.pictures.load([first])
   const form = {
     name: stemOf(first.path),
     tileWidth: level.tileWidth,
@@ -84,17 +84,17 @@ export async function addTileset(editor: Editor): Promise<void> {
         ])}
         <p class="quiet">${t('Tiles: {count}', { count: count() })}</p>
       </div>
-      ${when(!collection, () => html`<sheet-view lines .tileset=${build()} .art=${art}></sheet-view>`)}
+      ${when(!collection, () => html`<sheet-view lines .tileset=${build()} .art=${map.pictures.art}></sheet-view>`)}
     </div>`
   async function run() {
     enforce('tiles', nextTileId(build()))
-    const slot = await editor.pictures.takeSlot()
+    const slot = await takeSlot(map.connection)
     document.addTileset({ ...build(), slot })
-    editor.choose({
-      slot,
+    map.view.set({ slot })
+    map.user.set({
       stamp: stampOf(tileCell(slot, 0)),
       terrain: undefined,
-      tool: onCells(editor) ? 'stamp' : 'add-tile',
+      tool: onCells(map) ? 'stamp' : 'add-tile',
     })
   }
   await openDialog(t('Add a tileset'), body, {

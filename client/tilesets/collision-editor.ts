@@ -5,10 +5,11 @@ import { shapeOf } from '../../shared/drawing/object-shape.ts'
 import { FLAT } from '../../shared/kits/general/collision.ts'
 import { makeObject, type LevelObject } from '../../shared/level/object.ts'
 import { boxAround, samePoint, type Point } from '../../shared/level/rect.ts'
-import { EditorView } from '../editor/editor-view.ts'
 import { t } from '../locales/language.ts'
+import type { PictureContext } from '../state/contexts.ts'
+import { MapElement } from '../state/map-element.ts'
 import { iconButton } from '../ui/view.ts'
-import { tileImage } from './tile-image.ts'
+import { tileImage } from '../widgets/tile-image.ts'
 
 export type ShapesChange = (shapes: LevelObject[]) => LevelObject[]
 
@@ -17,7 +18,7 @@ export type ShapesChange = (shapes: LevelObject[]) => LevelObject[]
  * @fires shapes - `detail` is a `ShapesChange`, to be made to each chosen tile's own shapes
  */
 @customElement('collision-editor')
-export class CollisionEditor extends EditorView {
+export class CollisionEditor extends MapElement<PictureContext> {
   @property({ attribute: false }) cell = 0
   @property({ attribute: false }) size = { width: 1, height: 1 }
   @property({ attribute: false }) shapes: LevelObject[] = []
@@ -36,7 +37,7 @@ export class CollisionEditor extends EditorView {
         .outline.map(({ x, y }) => `${x},${y}`)
         .join(' ')} />`
     return html`<div class="pad">
-        ${tileImage(this.editor, this.cell, 160)}
+        ${tileImage(this.map, this.cell, 160)}
         <svg
           viewBox="${(width - side) / 2} ${(height - side) / 2} ${side} ${side}"
           aria-hidden="true"

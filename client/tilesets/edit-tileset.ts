@@ -5,25 +5,25 @@ import type { Point, Rect } from '../../shared/level/rect.ts'
 import { tileCell } from '../../shared/level/tile-cell.ts'
 import { makeSheet, makeTile, tileIdAt, type Sheet, type Tileset } from '../../shared/level/tileset.ts'
 import { Area } from '../../shared/painting/area.ts'
-import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
-import { annotationFields } from '../panels/annotations.ts'
 import { confirm, openDialog, type Dialog } from '../ui/dialog.ts'
 import { colourField, numberField, textField } from '../ui/fields.ts'
 import { button, when } from '../ui/view.ts'
+import { classAndPropertyFields } from '../widgets/property-fields.ts'
+import '../widgets/sheet-view.ts'
+import { tileButton } from '../widgets/tile-image.ts'
 import { uploadPictures } from './add-tileset.ts'
+import type { TilesetContext } from './context.ts'
 import { changeTiles, nextTileId } from './new-tiles.ts'
-import './sheet-view.ts'
 import { TerrainTab } from './terrain-tab.ts'
-import { tileButton } from './tile-image.ts'
 import { tileTab } from './tile-tab.ts'
 
-function settingsTab(editor: Editor, current: () => Tileset, close: () => void) {
+function settingsTab(map: TilesetContext, current: () => Tileset, close: () => void) {
   const tileset = current()
   const { slot, sheet } = tileset
-  const update = (fields: Partial<Tileset>) => editor.document.edit(tileset, fields)
+  const update = (fields: Partial<Tileset>) => map.document.edit(tileset, fields)
   const recut = (cut: (sheet: Sheet) => Partial<Sheet>) =>
-    changeTiles(editor, tileset, (now) => {
+    changeTiles(map, tileset, (now) => {
       const old = now.sheet!
       // A tileset that was only a placeholder now has a picture of its own to be written.
       const wasPlaceholder = !old.picture.hash && !old.picture.path
@@ -33,12 +33,12 @@ function settingsTab(editor: Editor, current: () => Tileset, close: () => void) 
       }
     })
   const replace = async () => {
-    const [chosen] = await uploadPictures(editor)
+    const [chosen] = await uploadPictures(map)
     if (chosen) await recut(({ picture: { colourKey } }) => ({ picture: { ...chosen, colourKey } }))
   }
   const addPictures = async () => {
-    const pictures = await uploadPictures(editor, true)
-    await changeTiles(editor, tileset, (now) => {
+    const pictures = await uploadPictures(map, true)
+    await changeTiles(map, tileset, (now) => {
       const first = nextTileId(now)
       return { tiles: [...now.tiles, ...pictures.map((picture, i) => makeTile({ id: first + i, picture }))] }
     })
@@ -53,7 +53,7 @@ function settingsTab(editor: Editor, current: () => Tileset, close: () => void) 
     )
       return
     close()
-    editor.document.removeTileset(slot)
+    map.document.removeTileset(slot)
   }
   return html`${textField(t('Name'), tileset.name, (name) => update({ name }))}
     ${numberField(t('Offset X'), tileset.offsetX, (offsetX) => update({ offsetX }))}
@@ -65,21 +65,21 @@ function settingsTab(editor: Editor, current: () => Tileset, close: () => void) 
         recut(({ picture }) => ({ picture: { ...picture, colourKey } })),
       ),
     ])}
-    ${annotationFields(editor, [tileset], (fields) => editor.document.edit(current(), fields(current())))}
+    ${classAndPropertyFields(map, [tileset], (fields) => map.document.edit(current(), fields(current())))}
     <div class="row wrap">
       ${sheet ? button(t('Replace the picture'), replace, { icon: ImageUp }) : button(t('Add pictures'), addPictures, { icon: ImagePlus })}
       ${button(t('Delete'), remove, { icon: Trash2 })}
     </div>`
 }
 
-export async function editTileset(editor: Editor): Promise<void> {
-  const { slot } = editor.choices
-  let tileset = tilesetAt(editor.level, slot)!
+export async function editTileset(map: TilesetContext): Promise<void> {
+  const { slot } = map.view
+  let tileset = tilesetAt(map.level, slot)!
   let tab: 'Tiles' | 'Terrains' | 'Tileset' = 'Tiles'
   let block: Rect = { x: 0, y: 0, width: 1, height: 1 }
   let chosen = tileset.tiles.slice(0, 1).map(({ id }) => id)
-  const current = () => (tileset = tilesetAt(editor.level, slot) ?? tileset)
-  const terrains = new TerrainTab(editor, current)
+  const current = () => (tileset = tilesetAt(map.level, slot) ?? tileset)
+  const terrains = new TerrainTab(map, current)
 
   function body({ update, close }: Dialog<void>) {
     const { sheet } = current()
@@ -101,15 +101,15 @@ export async function editTileset(editor: Editor): Promise<void> {
         <div class="tabs">
           ${tabs.map((name) => button(t(name), () => (tab = name), { pressed: tab === name }))}
         </div>
-        ${tab === 'Tiles' ? tileTab(editor, current, ids) : onTerrains ? terrains.render(block) : settingsTab(editor, current, close)}
+        ${tab === 'Tiles' ? tileTab(map, current, ids) : onTerrains ? terrains.render(block) : settingsTab(map, current, close)}
       </div>
       ${
         sheet
           ? html`<sheet-view
               lines
               .tileset=${tileset}
-              .art=${editor.art}
-              .artVersion=${editor.artVersion}
+              .art=${map.pictures.art}
+              .artVersion=${map.pictures.version}
               .block=${block}
               .overlay=${onTerrains ? terrains.overlay() : []}
               ?touching=${onTerrains && terrains.correcting}
@@ -117,10 +117,10 @@ export async function editTileset(editor: Editor): Promise<void> {
               @touch=${({ detail }: CustomEvent<Point>) => terrains.touch(detail)}
             ></sheet-view>`
           : html`<div class="tiles">
-              ${tileset.tiles.map(({ id }) => tileButton(editor, tileCell(slot, id), toggle(id), chosen.includes(id)))}
+              ${tileset.tiles.map(({ id }) => tileButton(map, tileCell(slot, id), toggle(id), chosen.includes(id)))}
             </div>`
       }
     </div>`
   }
-  await openDialog(tileset.name, body, { look: 'wide tall', follow: (update) => editor.changed.on(update) })
+  await openDialog(tileset.name, body, { look: 'wide tall', follow: (update) => map.changed.on(update) })
 }

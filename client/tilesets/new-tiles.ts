@@ -1,9 +1,9 @@
 import { tilesetAt } from '../../shared/level/level.ts'
 import { enforce } from '../../shared/level/limits.ts'
 import type { Tileset } from '../../shared/level/tileset.ts'
-import { withProgress } from '../dialogs/progress.ts'
-import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
+import type { RoomContext } from '../state/contexts.ts'
+import { withProgress } from '../ui/progress.ts'
 
 /** One more than the highest tile id. */
 export function nextTileId({ sheet, tiles }: Tileset): number {
@@ -16,7 +16,7 @@ export function nextTileId({ sheet, tiles }: Tileset): number {
  * taken, so such a change first waits for the server and is then made to the tileset as it is.
  */
 export async function changeTiles(
-  { document, connection }: Editor,
+  { document, connection }: Pick<RoomContext, 'document' | 'connection'>,
   seen: Tileset,
   change: (tileset: Tileset) => Partial<Tileset>,
 ): Promise<void> {

@@ -6,8 +6,8 @@ import type { Point, Rect } from '../../shared/level/rect.ts'
 import { makeWangSet, tileArt, tileIdAt, type Tileset, type WangSet } from '../../shared/level/tileset.ts'
 import { terrainLayouts, tilesOfLayout, type TerrainLayout } from '../../shared/painting/terrain-layouts.ts'
 import { POINTS, pointsOf } from '../../shared/painting/wang.ts'
-import type { Editor } from '../editor/editor.ts'
-import { local, t } from '../locales/language.ts'
+import { localized, t } from '../locales/language.ts'
+import type { ToolContext } from '../state/contexts.ts'
 import { checkField, colourAndName, selectField, textField } from '../ui/fields.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 
@@ -20,7 +20,7 @@ export class TerrainTab {
   private outside = 0
 
   constructor(
-    private readonly editor: Editor,
+    private readonly map: Pick<ToolContext, 'document' | 'user'>,
     private readonly tileset: () => Tileset,
   ) {
     this.setId = tileset().wangSets[0]?.id
@@ -45,7 +45,7 @@ export class TerrainTab {
     return html`${selectField(t('Terrain set'), this.setId, sets, choose)}
       <p class="quiet">${t('Drag over a block of tiles, then choose its layout to make it a terrain.')}</p>
       <div class="row wrap">
-        ${fitting.map((layout) => button(local(layout.name), () => this.addTerrain(layout, block), { disabled: !fits(layout) }))}
+        ${fitting.map((layout) => button(localized(layout.name), () => this.addTerrain(layout, block), { disabled: !fits(layout) }))}
       </div>
       ${when(set, () => this.setFields(set!))}`
   }
@@ -123,7 +123,7 @@ export class TerrainTab {
     const tiles = [...set.tiles.filter(({ id }) => added.every((tile) => tile.id !== id)), ...added]
     this.setId = set.id
     this.save({ ...set, tiles: tiles.sort((a, b) => a.id - b.id) })
-    this.editor.choose({
+    this.map.user.set({
       tool: 'terrain',
       terrain: { slot: tileset.slot, set: set.id, terrain: this.terrain },
     })
@@ -139,7 +139,7 @@ export class TerrainTab {
 
   private editSets(change: (sets: WangSet[]) => WangSet[]): void {
     const tileset = this.tileset()
-    this.editor.document.edit(tileset, { wangSets: change(tileset.wangSets) })
+    this.map.document.edit(tileset, { wangSets: change(tileset.wangSets) })
   }
 }
 

@@ -3,19 +3,19 @@ import { keyed } from 'lit/directives/keyed.js'
 import { Film, X } from 'lucide'
 import { tileCell } from '../../shared/level/tile-cell.ts'
 import { makeTile, tileArt, tileOf, type Tile, type Tileset } from '../../shared/level/tileset.ts'
-import type { Editor } from '../editor/editor.ts'
 import { t } from '../locales/language.ts'
-import { annotationFields } from '../panels/annotations.ts'
 import { numberField } from '../ui/fields.ts'
 import { button, iconButton, when } from '../ui/view.ts'
+import { classAndPropertyFields } from '../widgets/property-fields.ts'
+import { tileImage } from '../widgets/tile-image.ts'
 import './collision-editor.ts'
 import type { ShapesChange } from './collision-editor.ts'
-import { tileImage } from './tile-image.ts'
+import type { TilesetContext } from './context.ts'
 
 const FRAME_MILLISECONDS = 150
 
 /** The properties, collision shapes and animation of the chosen tiles. A change goes to all of them. */
-export function tileTab(editor: Editor, current: () => Tileset, ids: number[]) {
+export function tileTab(map: TilesetContext, current: () => Tileset, ids: number[]) {
   const tileset = current()
   const tileIn = (seen: Tileset, id: number) => tileOf(seen, id) ?? makeTile({ id })
   const tiles = ids.map((id) => tileIn(tileset, id))
@@ -25,12 +25,12 @@ export function tileTab(editor: Editor, current: () => Tileset, ids: number[]) {
     const now = current()
     const changed = new Map(which.map((id) => [id, { ...tileIn(now, id), ...fields(tileIn(now, id)) }]))
     const all = [...now.tiles.filter(({ id }) => !changed.has(id)), ...changed.values()]
-    editor.document.edit(now, { tiles: all.sort((a, b) => a.id - b.id) })
+    map.document.edit(now, { tiles: all.sort((a, b) => a.id - b.id) })
   }
   const animate = (animation: Tile['animation']) => update(() => ({ animation }), [first.id])
   const frame = ({ tile, milliseconds }: Tile['animation'][number], i: number) =>
     html`<div class="row">
-      ${tileImage(editor, tileCell(tileset.slot, tile))}
+      ${tileImage(map, tileCell(tileset.slot, tile))}
       ${numberField(t('Milliseconds'), milliseconds, (value) => animate(first.animation.with(i, { tile, milliseconds: value })), { min: 1 })}
       ${iconButton(t('Remove this frame'), X, () => animate(first.animation.toSpliced(i, 1)))}
     </div>`
@@ -42,10 +42,10 @@ export function tileTab(editor: Editor, current: () => Tileset, ids: number[]) {
         ${tiles.length > 1 ? t('Tiles: {count}', { count: tiles.length }) : t('Tile {id}', { id: first.id })}
       </h3>
       ${numberField(t('Probability'), first.probability, (probability) => update(() => ({ probability })), { min: 0, step: 'any' })}
-      ${annotationFields(editor, tiles, update)}
+      ${classAndPropertyFields(map, tiles, update)}
       <h3>${t('Collision shapes')}</h3>
       <collision-editor
-        .editor=${editor}
+        .map=${map}
         .cell=${tileCell(tileset.slot, first.id)}
         .size=${tileArt(tileset, first.id)?.rect ?? { width: 1, height: 1 }}
         .shapes=${first.collision}

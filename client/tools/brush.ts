@@ -9,31 +9,31 @@ import { picker } from '../../shared/painting/random.ts'
 import { patternAt, turnTile, type Stamp, type Turn } from '../../shared/painting/stamp.ts'
 import { paintTerrain, type TerrainBrush } from '../../shared/painting/terrain.ts'
 import { fadesOut } from '../../shared/painting/wang.ts'
-import type { Editor } from '../editor/editor.ts'
-import { t, tell } from '../locales/language.ts'
+import { t, messageText } from '../locales/language.ts'
+import type { LevelContext, ToolContext } from '../state/contexts.ts'
 
 /** On an infinite map a fill stops at the window, and at this many cells from where it starts. */
 const FILL_REACH = 512
 
-export const onCells = ({ layer }: Editor): boolean => layer?.type === 'tile' || layer?.type === 'value'
+export const onCells = ({ layer }: LevelContext): boolean => layer?.type === 'tile' || layer?.type === 'value'
 
 export const onCellsWith =
   (feature: keyof Features) =>
-  (editor: Editor): boolean =>
-    onCells(editor) && !!editor.kit.features[feature]
+  (map: ToolContext): boolean =>
+    onCells(map) && !!map.kit.features[feature]
 
-export const stampIn = ({ layer, choices }: Editor): Stamp =>
-  layer?.type === 'value' ? choices.values : choices.stamp
+export const currentStamp = ({ layer, user }: ToolContext): Stamp =>
+  layer?.type === 'value' ? user.values : user.stamp
 
-export const takeStamp = (editor: Editor, stamp: Stamp): void =>
-  editor.choose(editor.layer?.type === 'value' ? { values: stamp } : { stamp, terrain: undefined })
+export const chooseStamp = (map: ToolContext, stamp: Stamp): void =>
+  map.user.set(map.layer?.type === 'value' ? { values: stamp } : { stamp, terrain: undefined })
 
-export function terrainIn({
+export function currentTerrain({
   level,
   layer,
   geometry,
-  choices: { terrain },
-}: Editor): TerrainBrush | undefined {
+  user: { terrain },
+}: ToolContext): TerrainBrush | undefined {
   const tileset =
     terrain && layer?.type === 'tile' && geometry.square ? tilesetAt(level, terrain.slot) : undefined
   const set = tileset?.wangSets.find(({ id }) => id === terrain!.set)
@@ -41,21 +41,24 @@ export function terrainIn({
 }
 
 /** Tiles turn with a stamp. Values and a kit's codes do not. */
-export const turnCell = ({ layer, kit, geometry }: Editor, turn: Turn) =>
+export const turnCell = ({ layer, kit, geometry }: ToolContext, turn: Turn) =>
   layer?.type === 'value' || !kit.features.tiles
     ? (cell: number) => cell
     : (cell: number) => turnTile(cell, turn, geometry)
 
-export function limitFor({ level, geometry, camera }: Editor, from: Point): Rect {
+export function limitFor({ level, geometry, camera }: ToolContext, from: Point): Rect {
   const near = grow({ ...from, width: 1, height: 1 }, FILL_REACH)
   return level.bounds ?? intersect(near, geometry.cellRect(camera.seen)) ?? near
 }
 
 /** The edits with their mirror images, about the middle of the map. */
-export function mirrored<Edit extends Run | CellEdit>(editor: Editor, edits: Iterable<Edit>): Iterable<Edit> {
-  const { mirrorX, mirrorY } = editor.choices
-  const { x, y, width, height } = editor.level.bounds ?? { x: 0, y: 0, width: 0, height: 0 }
-  const [flipX, flipY] = [turnCell(editor, 'flipX'), turnCell(editor, 'flipY')]
+export function mirrored<Edit extends Run | CellEdit>(
+  map: ToolContext,
+  edits: Iterable<Edit>,
+): Iterable<Edit> {
+  const { mirrorX, mirrorY } = map.user
+  const { x, y, width, height } = map.level.bounds ?? { x: 0, y: 0, width: 0, height: 0 }
+  const [flipX, flipY] = [turnCell(map, 'flipX'), turnCell(map, 'flipY')]
   const lengthOf = (edit: Edit) => ('length' in edit ? edit.length : 1)
   const both = (all: Edit[], on: boolean, image: (edit: Edit) => Edit) =>
     on ? [...all.map(image), ...all] : all
@@ -72,18 +75,18 @@ export function mirrored<Edit extends Run | CellEdit>(editor: Editor, edits: Ite
   }))
 }
 
-export function paintEdits(editor: Editor, edits: Iterable<CellEdit>): void {
-  const { selection, layer } = editor.choices
-  const allowed = [...mirrored(editor, edits)].filter((edit) => {
-    const refusal = editor.kit.refuses?.(edit)
-    if (refusal && !editor.choices.message) editor.say(tell(refusal))
+export function paintCells(map: ToolContext, edits: Iterable<CellEdit>): void {
+  const { selection, layer } = map.view
+  const allowed = [...mirrored(map, edits)].filter((edit) => {
+    const refusal = map.kit.refuses?.(edit)
+    if (refusal && !map.view.message) map.view.say(messageText(refusal))
     return !refusal && (!selection || selection.has(edit.x, edit.y))
   })
-  editor.document.paint(layer, allowed)
+  map.document.paint(layer, allowed)
 }
 
 /** A tile's chance is its probability, times how often the stamp has it. */
-function randomTiles({ layer, level }: Editor, { values }: Stamp) {
+function randomTiles({ layer, level }: ToolContext, { values }: Stamp) {
   const counts = new Map<number, number>()
   for (const cell of values) if (cell) counts.set(cell, (counts.get(cell) ?? 0) + 1)
   return picker([...counts.keys()], (cell) => {
@@ -93,9 +96,9 @@ function randomTiles({ layer, level }: Editor, { values }: Stamp) {
 }
 
 /** What the stamp puts in each cell of an area: itself repeated from a corner, or one of its tiles at random. */
-export function* editsOver(editor: Editor, area: Area, corner: Point): Generator<CellEdit> {
-  const stamp = stampIn(editor)
-  const pick = editor.choices.random && randomTiles(editor, stamp)
+export function* editsOver(map: ToolContext, area: Area, corner: Point): Generator<CellEdit> {
+  const stamp = currentStamp(map)
+  const pick = map.user.random && randomTiles(map, stamp)
   for (const { x, y } of area.cells()) {
     const value = pick ? (pick(Math.random) ?? 0) : patternAt(stamp, corner, x, y)
     if (value || stamp.values.length === 1) yield { x, y, value }
@@ -103,35 +106,34 @@ export function* editsOver(editor: Editor, area: Area, corner: Point): Generator
 }
 
 /** Paints or erases an area with whatever is in hand, mirrored and kept inside the selection. */
-export function paintArea(editor: Editor, area: Area, corner: Point, erase = false): void {
-  const { document, choices, level, kit } = editor
-  const { values } = stampIn(editor)
-  const brush = terrainIn(editor)
+export function paintArea(map: ToolContext, area: Area, corner: Point, erase = false): void {
+  const { document, view, level, kit } = map
+  const { values } = currentStamp(map)
+  const brush = currentTerrain(map)
   const plain = erase ? 0 : values.length === 1 ? values[0] : undefined
   if (brush && (!erase || fadesOut(brush.tileset, brush.set, brush.terrain))) {
-    const whole = Area.of(mirrored(editor, area.runs(0)))
-    const stroke = choices.selection ? whole.within(choices.selection) : whole
+    const whole = Area.of(mirrored(map, area.runs(0)))
+    const stroke = view.selection ? whole.within(view.selection) : whole
     const { edits, missing } = paintTerrain(
       level,
-      choices.layer,
+      view.layer,
       erase ? { ...brush, terrain: 0 } : brush,
       stroke,
       Math.random,
     )
-    document.paintRuns(choices.layer, edits)
+    document.paintRuns(view.layer, edits)
     if (missing.length)
-      editor.choose({
-        highlighted: [...choices.highlighted, ...missing],
+      map.view.set({
+        highlighted: [...view.highlighted, ...missing],
         message: t('The terrain set has no tile for the marked cells.'),
       })
-  } else if (plain === undefined || (kit.refuses && !erase))
-    paintEdits(editor, editsOver(editor, area, corner))
-  else if (!choices.selection) document.paintRuns(choices.layer, mirrored(editor, area.runs(plain)))
+  } else if (plain === undefined || (kit.refuses && !erase)) paintCells(map, editsOver(map, area, corner))
+  else if (!view.selection) document.paintRuns(view.layer, mirrored(map, area.runs(plain)))
   else
     document.paintRuns(
-      choices.layer,
-      Area.of(mirrored(editor, area.runs(0)))
-        .within(choices.selection)
+      view.layer,
+      Area.of(mirrored(map, area.runs(0)))
+        .within(view.selection)
         .runs(plain),
     )
 }

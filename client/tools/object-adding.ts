@@ -4,9 +4,9 @@ import { localBox, shapeOf } from '../../shared/drawing/object-shape.ts'
 import { TilePainter } from '../../shared/drawing/tiles.ts'
 import { makeObject, type LevelObject } from '../../shared/level/object.ts'
 import { boxAround, distance, type Point } from '../../shared/level/rect.ts'
-import type { Paper } from '../canvas/paper.ts'
-import type { Editor } from '../editor/editor.ts'
+import type { OverlayPainter } from '../drawing/overlay-painter.ts'
 import { t } from '../locales/language.ts'
+import type { ToolContext } from '../state/contexts.ts'
 import { drawSelection } from './object-editing.ts'
 import { onObjects, selectObjects } from './object-selection.ts'
 import { centredOn, placedAt, snapped } from './snapping.ts'
@@ -15,24 +15,27 @@ import type { Gesture, Pointer, Tool } from './tool.ts'
 /** In screen pixels. */
 const CLICK_REACH = 3
 
-type Make = (editor: Editor) => LevelObject | undefined
+type Make = (map: ToolContext) => LevelObject | undefined
 
-const placeOf = (editor: Editor, pointer: Pointer): Point =>
-  editor.geometry.pixelToObject(snapped(editor, pointer.pixel, pointer))
+const placeOf = (map: ToolContext, pointer: Pointer): Point =>
+  map.geometry.pixelToObject(snapped(map, pointer.pixel, pointer))
 
-function add(editor: Editor, object: LevelObject | undefined): void {
+function add(map: ToolContext, object: LevelObject | undefined): void {
   if (!object) return
-  editor.document.addObject(editor.choices.layer, object)
-  selectObjects(editor, [object.id])
+  map.document.addObject(map.view.layer, object)
+  selectObjects(map, [object.id])
 }
 
-function preview({ context, editor: { level, art }, unit }: Paper, object: LevelObject | undefined): void {
+function preview(
+  { context, map: { level, pictures }, unit }: OverlayPainter,
+  object: LevelObject | undefined,
+): void {
   if (!object) return
   const shape = shapeOf(level, object)
   context.setLineDash([])
   context.imageSmoothingEnabled = false
   if (object.tile)
-    new TilePainter(level, art).draw(
+    new TilePainter(level, pictures.art).draw(
       context,
       object.tile,
       shape.box.x,
@@ -44,7 +47,7 @@ function preview({ context, editor: { level, art }, unit }: Paper, object: Level
 }
 
 /** The size of a cell, in the space that objects are placed in. */
-const cellSize = ({ level: { orientation, tileWidth, tileHeight } }: Editor) => ({
+const cellSize = ({ level: { orientation, tileWidth, tileHeight } }: ToolContext) => ({
   width: orientation === 'isometric' ? tileHeight : tileWidth,
   height: tileHeight,
 })
@@ -52,66 +55,66 @@ const cellSize = ({ level: { orientation, tileWidth, tileHeight } }: Editor) => 
 /** A click without a drag makes one the size of a cell, round the pointer. */
 const dragged =
   (shape: 'rectangle' | 'ellipse') =>
-  (editor: Editor, first: Pointer): Gesture => {
-    const cell = makeObject({ shape, ...cellSize(editor) })
-    const onCell = { ...cell, ...centredOn(editor, cell, first.pixel, first) }
+  (map: ToolContext, first: Pointer): Gesture => {
+    const cell = makeObject({ shape, ...cellSize(map) })
+    const onCell = { ...cell, ...centredOn(map, cell, first.pixel, first) }
     let object = onCell
     return {
       move(pointer) {
-        const box = boxAround([placeOf(editor, first), placeOf(editor, pointer)])
-        const isClick = distance(first.pixel, pointer.pixel) * editor.camera.zoom <= CLICK_REACH
+        const box = boxAround([placeOf(map, first), placeOf(map, pointer)])
+        const isClick = distance(first.pixel, pointer.pixel) * map.camera.zoom <= CLICK_REACH
         object = {
           ...onCell,
           ...(!isClick && box.width > 0 && { x: box.x, width: box.width }),
           ...(!isClick && box.height > 0 && { y: box.y, height: box.height }),
         }
       },
-      draw: (paper) => preview(paper, object),
-      end: () => add(editor, object),
+      draw: (painter) => preview(painter, object),
+      end: () => add(map, object),
     }
   }
 
 /** Each click adds a vertex. A click on the first or the last one ends it. */
 const clicked =
   (shape: 'polygon' | 'polyline') =>
-  (editor: Editor, first: Pointer): Gesture => {
-    const from = placeOf(editor, first)
+  (map: ToolContext, first: Pointer): Gesture => {
+    const from = placeOf(map, first)
     const points = [{ x: 0, y: 0 }]
     const local = (pointer: Pointer) => ({
-      x: placeOf(editor, pointer).x - from.x,
-      y: placeOf(editor, pointer).y - from.y,
+      x: placeOf(map, pointer).x - from.x,
+      y: placeOf(map, pointer).y - from.y,
     })
     let next = points[0]!
     return {
       hint: t('Click to add points. Click the first or last point to finish.'),
       move: (pointer) => void (next = local(pointer)),
-      draw: (paper) => preview(paper, makeObject({ shape, ...from, points: [...points, next] })),
+      draw: (painter) => preview(painter, makeObject({ shape, ...from, points: [...points, next] })),
       end() {
-        const near = (at: Point) => distance(at, next) * editor.camera.zoom < 8
+        const near = (at: Point) => distance(at, next) * map.camera.zoom < 8
         if (!near(points[0]!) && !near(points.at(-1)!)) points.push(next)
         else if (points.length > (shape === 'polygon' ? 2 : 1))
-          return add(editor, makeObject({ shape, ...from, points }))
+          return add(map, makeObject({ shape, ...from, points }))
         return 'more'
       },
     }
   }
 
 function placed(make: Make): Pick<Tool, 'start' | 'hover'> {
-  const under = (editor: Editor, pointer: Pointer) => {
-    const object = make(editor)
-    return object && { ...object, ...placedAt(editor, object, pointer.pixel, pointer) }
+  const under = (map: ToolContext, pointer: Pointer) => {
+    const object = make(map)
+    return object && { ...object, ...placedAt(map, object, pointer.pixel, pointer) }
   }
   return {
-    start: (editor) => ({ end: (pointer) => add(editor, under(editor, pointer)) }),
-    hover(paper, pointer) {
-      drawSelection(paper, false)
-      if (pointer) preview(paper, under(paper.editor, pointer))
+    start: (map) => ({ end: (pointer) => add(map, under(map, pointer)) }),
+    hover(map, painter, pointer) {
+      drawSelection(map, painter, false)
+      if (pointer) preview(painter, under(map, pointer))
     },
   }
 }
 
-const tile: Make = ({ level, choices }) => {
-  const object = makeObject({ shape: 'tile', tile: choices.stamp.values.find(Boolean) })
+const tile: Make = ({ level, user }) => {
+  const object = makeObject({ shape: 'tile', tile: user.stamp.values.find(Boolean) })
   const { width, height } = localBox(level, object)
   return width ? { ...object, width, height } : undefined
 }
@@ -143,6 +146,6 @@ const tools: Omit<Tool, 'suits'>[] = [
 export const addingTools = tools.map((tool): Tool => ({
   suits: onObjects,
   options: ['snap'],
-  hover: (paper) => drawSelection(paper, false),
+  hover: (map, painter) => drawSelection(map, painter, false),
   ...tool,
 }))

@@ -11,9 +11,9 @@ import {
 } from '../../shared/drawing/object-shape.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
 import { boxAround, cornersOf, grow, type Point, distance, union } from '../../shared/level/rect.ts'
-import { ACCENT, type Paper } from '../canvas/paper.ts'
-import type { Editor } from '../editor/editor.ts'
-import { dragEditor, onObjects, selectedObjects, selectObjects } from './object-selection.ts'
+import { ACCENT, type OverlayPainter } from '../drawing/overlay-painter.ts'
+import type { ToolContext } from '../state/contexts.ts'
+import { objectDrag, onObjects, selectedObjects, selectObjects } from './object-selection.ts'
 import { draggedBy, snapped } from './snapping.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
 
@@ -32,11 +32,11 @@ interface Handle {
 
 const tidy = ({ x, y }: Point): Point => ({ x: Number(x.toFixed(3)), y: Number(y.toFixed(3)) })
 
-function turnHandle(editor: Editor, objects: LevelObject[]): Handle {
-  const { level, geometry, camera } = editor
+function turnHandle(map: ToolContext, objects: LevelObject[]): Handle {
+  const { level, geometry, camera } = map
   const box = boxAround(objects.flatMap((object) => shapeOf(level, object).outline))
   const centre = { x: box.x + box.width / 2, y: box.y + box.height / 2 }
-  const change = dragEditor(editor, objects)
+  const change = objectDrag(map, objects)
   return {
     at: { x: centre.x, y: box.y - TURN_HANDLE / camera.zoom },
     round: true,
@@ -58,16 +58,16 @@ function turnHandle(editor: Editor, objects: LevelObject[]): Handle {
 }
 
 /** The opposite corner stays where it is. */
-function cornerHandles(editor: Editor, object: LevelObject): Handle[] {
-  const { level, geometry } = editor
-  const change = dragEditor(editor, [object])
+function cornerHandles(map: ToolContext, object: LevelObject): Handle[] {
+  const { level, geometry } = map
+  const change = objectDrag(map, [object])
   const corners = cornersOf(localBox(level, object))
   return corners.map((corner, i) => ({
     at: localToPixel(level, object, corner),
     drag(pointer) {
       const box = boxAround([
         corners[(i + 2) % 4]!,
-        pixelToLocal(level, object, snapped(editor, pointer.pixel, pointer)),
+        pixelToLocal(level, object, snapped(map, pointer.pixel, pointer)),
       ])
       const { x: width, y: height } = tidy({ x: Math.max(1, box.width), y: Math.max(1, box.height) })
       const resized = localBox(level, { ...object, width, height })
@@ -77,31 +77,27 @@ function cornerHandles(editor: Editor, object: LevelObject): Handle[] {
   }))
 }
 
-function vertexHandles(editor: Editor, object: LevelObject, points: Point[]): Handle[] {
-  const change = dragEditor(editor, [object])
+function vertexHandles(map: ToolContext, object: LevelObject, points: Point[]): Handle[] {
+  const change = objectDrag(map, [object])
   return points.map((vertex, i) => ({
-    at: localToPixel(editor.level, object, vertex),
+    at: localToPixel(map.level, object, vertex),
     round: true,
     drag(pointer) {
-      const to = tidy(pixelToLocal(editor.level, object, snapped(editor, pointer.pixel, pointer)))
+      const to = tidy(pixelToLocal(map.level, object, snapped(map, pointer.pixel, pointer)))
       change(() => ({ points: points.with(i, to) }))
     },
   }))
 }
 
-function handlesOf(editor: Editor, objects = selectedObjects(editor)): Handle[] {
+function handlesOf(map: ToolContext, objects = selectedObjects(map)): Handle[] {
   const [only, other] = objects
   if (!only || objects.length > 2000 || (!other && only.shape === 'point')) return []
-  const own = other
-    ? []
-    : only.points
-      ? vertexHandles(editor, only, only.points)
-      : cornerHandles(editor, only)
-  return [...own, turnHandle(editor, objects)]
+  const own = other ? [] : only.points ? vertexHandles(map, only, only.points) : cornerHandles(map, only)
+  return [...own, turnHandle(map, objects)]
 }
 
 /** Topmost first. */
-function objectsUnder({ level, layer, camera }: Editor, pixel: Point): LevelObject[] {
+function objectsUnder({ level, layer, camera }: ToolContext, pixel: Point): LevelObject[] {
   if (layer?.type !== 'object') return []
   const slack = REACH / camera.zoom
   return objectsIn(level, layer, grow({ ...pixel, width: 0, height: 0 }, slack))
@@ -109,72 +105,69 @@ function objectsUnder({ level, layer, camera }: Editor, pixel: Point): LevelObje
     .reverse()
 }
 
-export function drawSelection(paper: Paper, handles = true): void {
-  const { editor } = paper
-  const objects = selectedObjects(editor)
+export function drawSelection(map: ToolContext, painter: OverlayPainter, handles = true): void {
+  const objects = selectedObjects(map)
   const draw = () =>
     objects.forEach((object) => {
-      const { outline, box } = shapeOf(editor.level, object)
+      const { outline, box } = shapeOf(map.level, object)
       trace(
-        paper.context,
-        outline.length > 1 ? outline : cornersOf(grow(box, 7 * paper.unit)),
+        painter.context,
+        outline.length > 1 ? outline : cornersOf(grow(box, 7 * painter.unit)),
         object.shape !== 'polyline',
       )
     })
   if (objects.length <= MOST_OUTLINED) {
-    paper.shape(draw, '#ffffff', undefined, 3.5)
-    paper.shape(draw, '#4f4bd6', undefined, 1.5)
+    painter.shape(draw, '#ffffff', undefined, 3.5)
+    painter.shape(draw, '#4f4bd6', undefined, 1.5)
   } else {
-    const boxes = objects.map((object) => grow(shapeOf(editor.level, object).box, paper.unit))
-    paper.context.fillStyle = `${ACCENT}90`
+    const boxes = objects.map((object) => grow(shapeOf(map.level, object).box, painter.unit))
+    painter.context.fillStyle = `${ACCENT}90`
     for (const { x, y, width, height } of boxes.slice(0, MOST_TINTED))
-      paper.context.fillRect(x, y, width, height)
-    paper.polygon(cornersOf(boxes.reduce(union)), '#ffffff', undefined, 1, true)
+      painter.context.fillRect(x, y, width, height)
+    painter.polygon(cornersOf(boxes.reduce(union)), '#ffffff', undefined, 1, true)
   }
-  if (handles) for (const { at, round } of handlesOf(editor, objects)) paper.handle(at, round)
+  if (handles) for (const { at, round } of handlesOf(map, objects)) painter.handle(at, round)
 }
 
-function band(editor: Editor, first: Pointer): Gesture {
+function rubberBand(map: ToolContext, first: Pointer): Gesture {
   let box = boxAround([first.pixel])
   return {
     move: ({ pixel }) => void (box = boxAround([first.pixel, pixel])),
-    draw: (paper) => paper.polygon(cornersOf(box), ACCENT, `${ACCENT}30`, 1),
+    draw: (painter) => painter.polygon(cornersOf(box), ACCENT, `${ACCENT}30`, 1),
     end() {
-      const { level, layer, choices } = editor
+      const { level, layer, view } = map
       const inside = layer?.type === 'object' ? objectsIn(level, layer, box).map(({ id }) => id) : []
-      selectObjects(editor, [...(first.shift ? choices.objects : []), ...inside])
+      selectObjects(map, [...(first.shift ? view.objects : []), ...inside])
     },
   }
 }
 
 /** Dragging moves the selection. A click on what is selected already picks the next object below it. */
-function press(editor: Editor, first: Pointer, under: LevelObject[]): Gesture {
-  const { camera, choices } = editor
-  const held = under.find(({ id }) => choices.objects.has(id))
+function press(map: ToolContext, first: Pointer, under: LevelObject[]): Gesture {
+  const { camera, view } = map
+  const held = under.find(({ id }) => view.objects.has(id))
   const grabbed = held ?? under[0]!
   if (first.shift)
     selectObjects(
-      editor,
-      held ? [...choices.objects].filter((id) => id !== held.id) : [...choices.objects, grabbed.id],
+      map,
+      held ? [...view.objects].filter((id) => id !== held.id) : [...view.objects, grabbed.id],
     )
-  else if (!held) selectObjects(editor, [grabbed.id])
-  const objects = selectedObjects(editor)
-  const change = dragEditor(editor, objects)
+  else if (!held) selectObjects(map, [grabbed.id])
+  const objects = selectedObjects(map)
+  const change = objectDrag(map, objects)
   let moved = false
   return {
     move(pointer) {
       if (!(moved ||= distance(pointer.pixel, first.pixel) * camera.zoom > 3)) return
       const by = { x: pointer.pixel.x - first.pixel.x, y: pointer.pixel.y - first.pixel.y }
-      const to = draggedBy(editor, grabbed, by, pointer)
+      const to = draggedBy(map, grabbed, by, pointer)
       change(({ x, y }) => tidy({ x: x + to.x - grabbed.x, y: y + to.y - grabbed.y }))
     },
     end() {
       if (!moved && held && !first.shift)
-        selectObjects(editor, [
-          under[(under.indexOf(held) + Number(objects.length === 1)) % under.length]!.id,
-        ])
+        selectObjects(map, [under[(under.indexOf(held) + Number(objects.length === 1)) % under.length]!.id])
     },
-    draw: (paper) => drawSelection(paper, !moved),
+    draw: (painter) => drawSelection(map, painter, !moved),
   }
 }
 
@@ -185,31 +178,30 @@ export const pickTool: Tool = {
   key: 's',
   suits: onObjects,
   options: ['snap', 'duplicate', 'raise', 'lower', 'delete'],
-  hover: (paper) => drawSelection(paper),
-  start(editor, pointer) {
-    const handle = handlesOf(editor).find(
-      ({ at }) => distance(at, pointer.pixel) * editor.camera.zoom <= REACH,
-    )
-    if (handle) return { move: (next) => handle.drag(next), draw: (paper) => drawSelection(paper, false) }
-    const under = objectsUnder(editor, pointer.pixel)
-    return under.length ? press(editor, pointer, under) : band(editor, pointer)
+  hover: (map, painter) => drawSelection(map, painter),
+  start(map, pointer) {
+    const handle = handlesOf(map).find(({ at }) => distance(at, pointer.pixel) * map.camera.zoom <= REACH)
+    if (handle)
+      return { move: (next) => handle.drag(next), draw: (painter) => drawSelection(map, painter, false) }
+    const under = objectsUnder(map, pointer.pixel)
+    return under.length ? press(map, pointer, under) : rubberBand(map, pointer)
   },
   /** A double click removes the vertex under it, or adds one to the edge under it. */
-  double(editor, { pixel }) {
-    const [object, other] = selectedObjects(editor)
+  double(map, { pixel }) {
+    const [object, other] = selectedObjects(map)
     if (!object?.points || other) return
     const { points, shape } = object
-    const { outline } = shapeOf(editor.level, object)
-    const reach = REACH / editor.camera.zoom
+    const { outline } = shapeOf(map.level, object)
+    const reach = REACH / map.camera.zoom
     const vertex = outline.findIndex((at) => distance(at, pixel) <= reach)
     const edge = outline.findIndex(
       (at, i) => (i > 0 || shape === 'polygon') && distanceToSegment(pixel, at, outline.at(i - 1)!) <= reach,
     )
     if (vertex >= 0 && points.length > (shape === 'polygon' ? 3 : 2))
-      editor.document.edit(object, { points: points.toSpliced(vertex, 1) })
+      map.document.edit(object, { points: points.toSpliced(vertex, 1) })
     else if (vertex < 0 && edge >= 0)
-      editor.document.edit(object, {
-        points: points.toSpliced(edge, 0, tidy(pixelToLocal(editor.level, object, pixel))),
+      map.document.edit(object, {
+        points: points.toSpliced(edge, 0, tidy(pixelToLocal(map.level, object, pixel))),
       })
   },
 }

@@ -3,24 +3,24 @@ import type { Level } from '../../shared/level/level.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
 import type { Point } from '../../shared/level/rect.ts'
 import { relinked } from '../../shared/records/references.ts'
-import type { Editor } from '../editor/editor.ts'
+import type { ToolContext } from '../state/contexts.ts'
 
-export const onObjects = ({ layer }: Editor): boolean => layer?.type === 'object'
+export const onObjects = ({ layer }: ToolContext): boolean => layer?.type === 'object'
 
 const found = new WeakMap<ReadonlySet<string>, { level: Level; objects: LevelObject[] }>()
 
 /** Those that still exist. */
-export function selectedObjects({ choices: { objects: ids }, document }: Editor): LevelObject[] {
+export function selectedObjects({ view: { objects: ids }, document }: ToolContext): LevelObject[] {
   const { level } = document
   if (found.get(ids)?.level !== level)
     found.set(ids, { level, objects: [...ids].flatMap((id) => document.findObject(id)?.object ?? []) })
   return found.get(ids)!.objects
 }
 
-export function selectObjects(editor: Editor, ids: Iterable<string>): void {
+export function selectObjects(map: ToolContext, ids: Iterable<string>): void {
   const objects = new Set(ids)
-  editor.choose({ objects })
-  editor.people.set({ objects: [...objects].slice(0, 64) })
+  map.view.set({ objects })
+  map.people.set({ objects: [...objects].slice(0, 64) })
 }
 
 type Change = (fields: (object: LevelObject) => Partial<LevelObject>) => void
@@ -29,7 +29,7 @@ type Change = (fields: (object: LevelObject) => Partial<LevelObject>) => void
  * Changes objects again and again during a drag. `fields` is given each object as the drag found it, and only what
  * differs from the last time is written, so what teammates change meanwhile stays.
  */
-export function dragEditor({ document }: Editor, objects: readonly LevelObject[]): Change {
+export function objectDrag({ document }: ToolContext, objects: readonly LevelObject[]): Change {
   const seen = [...objects]
   return (fields) =>
     document.history.step(() =>
@@ -41,21 +41,21 @@ export function dragEditor({ document }: Editor, objects: readonly LevelObject[]
     )
 }
 
-export const updateObjects = (editor: Editor, fields: Parameters<Change>[0]): void =>
-  dragEditor(editor, selectedObjects(editor))(fields)
+export const updateObjects = (map: ToolContext, fields: Parameters<Change>[0]): void =>
+  objectDrag(map, selectedObjects(map))(fields)
 
 /** Moves the selection to a place in a layer, by default its top. It keeps its own order. */
-export function restack({ document, choices, layer: from }: Editor, layer: string, index?: number): void {
+export function restack({ document, view, layer: from }: ToolContext, layer: string, index?: number): void {
   const ids = from?.type === 'object' ? from.objects.map(({ id }) => id) : []
   document.moveObjects(
-    ids.filter((id) => choices.objects.has(id)),
+    ids.filter((id) => view.objects.has(id)),
     layer,
     index,
   )
 }
 
 /** Adds copies to the current layer, moved by some amount, and selects them. Links among them join the copies. */
-export function addCopies(editor: Editor, objects: readonly LevelObject[], by: Point): void {
+export function addCopies(map: ToolContext, objects: readonly LevelObject[], by: Point): void {
   const ids = new Map(objects.map(({ id }) => [id, randomId()]))
   const copies = objects.map((object) => ({
     ...relinked(object, ids),
@@ -63,11 +63,9 @@ export function addCopies(editor: Editor, objects: readonly LevelObject[], by: P
     x: object.x + by.x,
     y: object.y + by.y,
   }))
-  editor.document.history.step(() =>
-    copies.forEach((copy) => editor.document.addObject(editor.choices.layer, copy)),
-  )
+  map.document.history.step(() => copies.forEach((copy) => map.document.addObject(map.view.layer, copy)))
   selectObjects(
-    editor,
+    map,
     copies.map(({ id }) => id),
   )
 }

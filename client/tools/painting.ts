@@ -6,18 +6,18 @@ import { flood } from '../../shared/painting/fill.ts'
 import { ellipse, line, rectangle } from '../../shared/painting/shapes.ts'
 import { capture, place } from '../../shared/painting/stamp.ts'
 import { patternsOf } from '../../shared/painting/wang.ts'
-import { ACCENT, type Paper } from '../canvas/paper.ts'
-import type { Editor } from '../editor/editor.ts'
+import { ACCENT, type OverlayPainter } from '../drawing/overlay-painter.ts'
+import type { ToolContext } from '../state/contexts.ts'
 import {
   editsOver,
   limitFor,
   mirrored,
   onCells,
   paintArea,
-  paintEdits,
-  stampIn,
-  takeStamp,
-  terrainIn,
+  paintCells,
+  currentStamp,
+  chooseStamp,
+  currentTerrain,
   onCellsWith,
 } from './brush.ts'
 import type { Gesture, Pointer, Tool } from './tool.ts'
@@ -27,32 +27,29 @@ const STAMP_OPTIONS = ['flip-x', 'flip-y', 'rotate', 'random', ...MIRRORS]
 /** A shape is kept within this many cells of where it starts, which matters only on an infinite map seen from afar. */
 const SHAPE_REACH = 4096
 
-const isPlain = (editor: Editor) => !terrainIn(editor) && !editor.choices.random
+const isPlain = (map: ToolContext) => !currentTerrain(map) && !map.user.random
 
-function outlineCell(paper: Paper, pointer: Pointer | undefined): void {
-  const { bounds } = paper.editor.level
+function outlineCell(map: ToolContext, painter: OverlayPainter, pointer: Pointer | undefined): void {
+  const { bounds } = map.level
   if (!pointer || (bounds && !contains(bounds, pointer.cell.x, pointer.cell.y))) return
-  paper.cells(mirrored(paper.editor, [{ ...pointer.cell, value: 0 }]), '#ffffff', '#ffffff18')
+  painter.cells(mirrored(map, [{ ...pointer.cell, value: 0 }]), '#ffffff', '#ffffff18')
 }
 
-function showStamp(paper: Paper, pointer: Pointer | undefined): void {
-  const { editor } = paper
-  if (pointer && isPlain(editor))
-    paper.ghost(mirrored(editor, place(stampIn(editor), editor.geometry, pointer.cell)))
-  outlineCell(paper, pointer)
+function showStamp(map: ToolContext, painter: OverlayPainter, pointer: Pointer | undefined): void {
+  if (pointer && isPlain(map))
+    painter.previewEdits(mirrored(map, place(currentStamp(map), map.geometry, pointer.cell)))
+  outlineCell(map, painter, pointer)
 }
-
-let lastCell: Point | undefined
 
 /** Fills in the cells between pointer events. With Shift it starts from where the last stroke ended. */
-function stroke(editor: Editor, first: Pointer, paint: (cells: Point[]) => void): Gesture {
+function stroke(map: ToolContext, first: Pointer, paint: (cells: Point[]) => void): Gesture {
   let last = first.cell
-  paint(line(editor.geometry, (first.shift && lastCell) || last, last))
-  lastCell = last
+  paint(line(map.geometry, (first.shift && map.view.strokeEnd) || last, last))
+  map.view.strokeEnd = last
   return {
     move({ cell }) {
-      if (!samePoint(cell, last)) paint(line(editor.geometry, last, cell).slice(1))
-      lastCell = last = cell
+      if (!samePoint(cell, last)) paint(line(map.geometry, last, cell).slice(1))
+      map.view.strokeEnd = last = cell
     },
   }
 }
@@ -66,14 +63,14 @@ const stamp: Tool = {
   suits: onCells,
   options: STAMP_OPTIONS,
   hover: showStamp,
-  start: (editor, first) =>
-    stroke(editor, first, (cells) =>
-      isPlain(editor)
-        ? paintEdits(
-            editor,
-            cells.flatMap((cell) => [...place(stampIn(editor), editor.geometry, cell)]),
+  start: (map, first) =>
+    stroke(map, first, (cells) =>
+      isPlain(map)
+        ? paintCells(
+            map,
+            cells.flatMap((cell) => [...place(currentStamp(map), map.geometry, cell)]),
           )
-        : paintArea(editor, Area.of(cells), first.cell),
+        : paintArea(map, Area.of(cells), first.cell),
     ),
 }
 
@@ -96,8 +93,7 @@ const eraser: Tool = {
   suits: onCells,
   options: MIRRORS,
   hover: outlineCell,
-  start: (editor, first) =>
-    stroke(editor, first, (cells) => paintArea(editor, Area.of(cells), first.cell, true)),
+  start: (map, first) => stroke(map, first, (cells) => paintArea(map, Area.of(cells), first.cell, true)),
 }
 
 const fill: Tool = {
@@ -110,15 +106,15 @@ const fill: Tool = {
   suits: onCells,
   options: STAMP_OPTIONS,
   hover: outlineCell,
-  start(editor, { cell }) {
-    const { level, geometry, choices } = editor
-    const brush = terrainIn(editor)
+  start(map, { cell }) {
+    const { level, geometry, view } = map
+    const brush = currentTerrain(map)
     // The variants of one terrain count as one tile.
     const kinds = new Map(
       brush && [...patternsOf(brush.tileset, brush.set).wangOf].map(([tile, wang]) => [tile, wang.join()]),
     )
     const kindOf = brush && ((value: number) => kinds.get(withoutFlags(value)) ?? value)
-    paintArea(editor, flood(level, geometry, choices.layer, cell, limitFor(editor, cell), kindOf), cell)
+    paintArea(map, flood(level, geometry, view.layer, cell, limitFor(map, cell), kindOf), cell)
   },
 }
 
@@ -135,7 +131,7 @@ export function farCorner(from: Point, { cell, shift }: Pointer): Point {
 
 const shape = (
   about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'> & Partial<Pick<Tool, 'suits'>>,
-  areaOf: (editor: Editor, from: Point, to: Point) => Area,
+  areaOf: (map: ToolContext, from: Point, to: Point) => Area,
   fills = true,
 ): Tool => ({
   suits: onCells,
@@ -144,18 +140,18 @@ const shape = (
   keptOnPick: true,
   options: [...(fills ? ['filled'] : []), ...STAMP_OPTIONS],
   hover: outlineCell,
-  start(editor, { cell: from }) {
-    let [to, area] = [from, areaOf(editor, from, from)]
+  start(map, { cell: from }) {
+    let [to, area] = [from, areaOf(map, from, from)]
     return {
       move(pointer) {
         if (!samePoint(to, farCorner(from, pointer)))
-          area = areaOf(editor, from, (to = farCorner(from, pointer)))
+          area = areaOf(map, from, (to = farCorner(from, pointer)))
       },
-      end: () => paintArea(editor, area, between(from, to)),
-      draw(paper) {
-        if (isPlain(editor) && area.chunks.size < 10)
-          paper.ghost(mirrored(editor, editsOver(editor, area, between(from, to))))
-        paper.area(area, `${ACCENT}50`)
+      end: () => paintArea(map, area, between(from, to)),
+      draw(painter) {
+        if (isPlain(map) && area.chunks.size < 10)
+          painter.previewEdits(mirrored(map, editsOver(map, area, between(from, to))))
+        painter.area(area, `${ACCENT}50`)
       },
     }
   },
@@ -170,23 +166,22 @@ export const captureTool: Tool = {
   looksOnly: true,
   suits: onCellsWith('extraTools'),
   hover: outlineCell,
-  start(editor, { cell: from }) {
-    if (!onCells(editor)) return undefined
+  start(map, { cell: from }) {
+    if (!onCells(map)) return undefined
     let to = from
     const area = () => {
-      const rect = intersect(between(from, to), editor.level.bounds ?? grow(between(from, from), SHAPE_REACH))
+      const rect = intersect(between(from, to), map.level.bounds ?? grow(between(from, from), SHAPE_REACH))
       return rect ? Area.ofRect(rect) : new Area()
     }
     return {
-      move: ({ cell }) => void (to = editor.kit.features.tiles ? cell : from),
-      draw: (paper) => paper.area(area(), `${ACCENT}70`),
+      move: ({ cell }) => void (to = map.kit.features.tiles ? cell : from),
+      draw: (painter) => painter.area(area(), `${ACCENT}70`),
       end() {
-        const taken = capture(editor.level.cells, editor.choices.layer, area())
-        const tile = editor.layer?.type === 'tile' && taken?.values.find(Boolean)
-        if (taken) takeStamp(editor, taken)
-        if (tile) editor.choose({ slot: slotOf(tile) })
-        if (!paintingTools.find(({ id }) => id === editor.choices.tool)?.keptOnPick)
-          editor.choose({ tool: 'stamp' })
+        const taken = capture(map.level.cells, map.view.layer, area())
+        const tile = map.layer?.type === 'tile' && taken?.values.find(Boolean)
+        if (taken) chooseStamp(map, taken)
+        if (tile) map.view.set({ slot: slotOf(tile) })
+        if (!paintingTools.find(({ id }) => id === map.user.tool)?.keptOnPick) map.user.set({ tool: 'stamp' })
       },
     }
   },
@@ -202,12 +197,12 @@ export const paintingTools: Tool[] = [
     ({ geometry }, from, to) => Area.of(line(geometry, from, to)),
     false,
   ),
-  shape({ id: 'rectangle', name: 'Rectangle', icon: Square, key: 'p' }, ({ choices }, from, to) =>
-    rectangle(from, to, choices.filled),
+  shape({ id: 'rectangle', name: 'Rectangle', icon: Square, key: 'p' }, ({ user }, from, to) =>
+    rectangle(from, to, user.filled),
   ),
   shape(
     { id: 'ellipse', name: 'Ellipse', icon: Circle, key: 'o', suits: onCellsWith('extraTools') },
-    ({ choices }, from, to) => ellipse(from, to, choices.filled),
+    ({ user }, from, to) => ellipse(from, to, user.filled),
   ),
   captureTool,
 ]

@@ -5,8 +5,8 @@ import { between, intersect, samePoint, type Point } from '../../shared/level/re
 import { Area } from '../../shared/painting/area.ts'
 import { flood, sameValue } from '../../shared/painting/fill.ts'
 import { capture, place } from '../../shared/painting/stamp.ts'
-import { ACCENT } from '../canvas/paper.ts'
-import type { Editor } from '../editor/editor.ts'
+import { ACCENT } from '../drawing/overlay-painter.ts'
+import type { ToolContext } from '../state/contexts.ts'
 import { limitFor, onCellsWith } from './brush.ts'
 import { mayChange } from './obstacles.ts'
 import { farCorner } from './painting.ts'
@@ -15,19 +15,19 @@ import type { Gesture, Pointer, Tool } from './tool.ts'
 const MOST_SHARED_RECTS = 48
 
 /** Teammates see it too: exactly if it is simple, and otherwise as the box round it. */
-export function selectCells(editor: Editor, area: Area | undefined): void {
+export function selectCells(map: ToolContext, area: Area | undefined): void {
   const selection = area?.chunks.size ? area : undefined
   const rects = selection && selection.chunks.size <= MOST_SHARED_RECTS ? [...selection.rects()] : undefined
-  editor.choose({ selection })
-  editor.people.set({
+  map.view.set({ selection })
+  map.people.set({
     selection: selection && (rects && rects.length <= MOST_SHARED_RECTS ? rects : [selection.rect!]),
   })
 }
 
 /** Shift adds to the selection, and Ctrl takes from it. */
-function combine(editor: Editor, area: Area, { shift, ctrl }: Pointer): void {
-  const before = editor.choices.selection ?? new Area()
-  selectCells(editor, shift ? before.plus(area) : ctrl ? before.minus(area) : area)
+function combine(map: ToolContext, area: Area, { shift, ctrl }: Pointer): void {
+  const before = map.view.selection ?? new Area()
+  selectCells(map, shift ? before.plus(area) : ctrl ? before.minus(area) : area)
 }
 
 /** The area with its cell `from` on `to`. On a staggered grid the cells of one row do not all move alike. */
@@ -40,24 +40,24 @@ function shifted(area: Area, geometry: Geometry, from: Point, to: Point): Area {
 }
 
 /** Dragging the selection moves its cells, and with Alt copies them. What goes past the edge can be moved back. */
-function carry(editor: Editor, selection: Area, first: Pointer): Gesture {
-  const { document, geometry, level } = editor
-  const { layer } = editor.choices
+function moveCells(map: ToolContext, selection: Area, first: Pointer): Gesture {
+  const { document, geometry, level } = map
+  const { layer } = map.view
   const lift = () => capture(level.cells, layer, selection)!
   const shown = lift()
   let to = first.cell
   return {
     move: ({ cell }) => void (to = cell),
-    draw: (paper) => paper.ghost(place(shown, geometry, to, first.cell)),
+    draw: (painter) => painter.previewEdits(place(shown, geometry, to, first.cell)),
     end({ alt }) {
-      if (samePoint(to, first.cell) || !mayChange(editor)) return
+      if (samePoint(to, first.cell) || !mayChange(map)) return
       // Lifted again, with whatever teammates painted there during the drag.
       const lifted = lift()
       document.history.step(() => {
         if (!alt) document.paintUnclipped(layer, selection.runs(0))
         document.paintUnclipped(layer, place(lifted, geometry, to, first.cell))
       })
-      selectCells(editor, shifted(selection, geometry, first.cell, to))
+      selectCells(map, shifted(selection, geometry, first.cell, to))
     },
   }
 }
@@ -67,25 +67,25 @@ const selecting = (about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'>, start: Too
   looksOnly: true,
   suits: onCellsWith('selection'),
   options: ['cut', 'copy', 'paste', 'delete', 'deselect'],
-  hover: (paper, pointer) => pointer && paper.cells([pointer.cell], '#ffffff'),
-  start(editor, pointer) {
-    const { selection } = editor.choices
+  hover: (_map, painter, pointer) => pointer && painter.cells([pointer.cell], '#ffffff'),
+  start(map, pointer) {
+    const { selection } = map.view
     const inside = selection?.has(pointer.cell.x, pointer.cell.y) && !pointer.shift && !pointer.ctrl
-    return inside ? carry(editor, selection!, pointer) : start(editor, pointer)
+    return inside ? moveCells(map, selection!, pointer) : start(map, pointer)
   },
 })
 
-function dragRectangle(editor: Editor, first: Pointer): Gesture {
+function dragRectangle(map: ToolContext, first: Pointer): Gesture {
   let to: Point | undefined
   const area = () => {
     const box = between(first.cell, to ?? first.cell)
-    const rect = intersect(box, editor.level.bounds ?? box)
+    const rect = intersect(box, map.level.bounds ?? box)
     return rect && (to ?? (first.shift || first.ctrl)) ? Area.ofRect(rect) : new Area()
   }
   return {
     move: (pointer) => void (to = farCorner(first.cell, { ...pointer, shift: false })),
-    draw: (paper) => paper.area(area(), `${ACCENT}50`),
-    end: () => combine(editor, area(), first),
+    draw: (painter) => painter.area(area(), `${ACCENT}50`),
+    end: () => combine(map, area(), first),
   }
 }
 
@@ -102,22 +102,16 @@ export const areaTool: Tool = {
 
 export const selectingTools: Tool[] = [
   selecting({ id: 'select', name: 'Select', icon: SquareDashed, key: 'r' }, dragRectangle),
-  selecting({ id: 'wand', name: 'Magic wand', icon: WandSparkles, key: 'w' }, (editor, pointer) =>
+  selecting({ id: 'wand', name: 'Magic wand', icon: WandSparkles, key: 'w' }, (map, pointer) =>
     combine(
-      editor,
-      flood(
-        editor.level,
-        editor.geometry,
-        editor.choices.layer,
-        pointer.cell,
-        limitFor(editor, pointer.cell),
-      ),
+      map,
+      flood(map.level, map.geometry, map.view.layer, pointer.cell, limitFor(map, pointer.cell)),
       pointer,
     ),
   ),
-  selecting({ id: 'same', name: 'Select the same tile', icon: Grid2x2Check, key: 's' }, (editor, pointer) => {
-    const { level, choices } = editor
-    const value = cellAt(level.cells, choices.layer, pointer.cell.x, pointer.cell.y)
-    combine(editor, sameValue(level, choices.layer, value, limitFor(editor, pointer.cell)), pointer)
+  selecting({ id: 'same', name: 'Select the same tile', icon: Grid2x2Check, key: 's' }, (map, pointer) => {
+    const { level, view } = map
+    const value = cellAt(level.cells, view.layer, pointer.cell.x, pointer.cell.y)
+    combine(map, sameValue(level, view.layer, value, limitFor(map, pointer.cell)), pointer)
   }),
 ]

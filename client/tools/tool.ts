@@ -1,8 +1,8 @@
 import type { IconNode } from 'lucide'
 import type { Point } from '../../shared/level/rect.ts'
-import type { Paper } from '../canvas/paper.ts'
-import type { Editor } from '../editor/editor.ts'
+import type { OverlayPainter } from '../drawing/overlay-painter.ts'
 import type { Phrase } from '../locales/language.ts'
+import type { ToolContext } from '../state/contexts.ts'
 
 export interface Pointer {
   /** In the current layer's own pixels. */
@@ -23,7 +23,7 @@ export interface Gesture {
   move?(pointer: Pointer): void
   /** `more` keeps the gesture going until the next release. */
   end?(pointer: Pointer): 'more' | void
-  draw?(paper: Paper): void
+  draw?(painter: OverlayPainter): void
 }
 
 export interface Tool {
@@ -32,7 +32,7 @@ export interface Tool {
   icon: IconNode
   key: string
   /** Whether the toolbar has it, for this room and layer. */
-  suits(editor: Editor): boolean
+  suits(map: ToolContext): boolean
   /** The ids of the commands that show beside the map while it is in hand. */
   options?: string[]
   /** It changes nothing, so it works on a locked layer. */
@@ -42,8 +42,8 @@ export interface Tool {
   pans?: boolean
   /** It stays in hand when another tile, value or terrain is chosen. */
   keptOnPick?: boolean
-  start(editor: Editor, pointer: Pointer): Gesture | void
-  double?(editor: Editor, pointer: Pointer): void
+  start(map: ToolContext, pointer: Pointer): Gesture | void
+  double?(map: ToolContext, pointer: Pointer): void
   /** Draws while there is no gesture. */
-  hover?(paper: Paper, pointer: Pointer | undefined): void
+  hover?(map: ToolContext, painter: OverlayPainter, pointer: Pointer | undefined): void
 }

@@ -1,6 +1,8 @@
 import { Hand, MessageCirclePlus } from 'lucide'
-import type { Editor } from '../editor/editor.ts'
-import { terrainIn } from './brush.ts'
+import { tileCell } from '../../shared/level/tile-cell.ts'
+import { stampOf } from '../../shared/painting/stamp.ts'
+import type { ToolContext } from '../state/contexts.ts'
+import { currentTerrain } from './brush.ts'
 import { addingTools } from './object-adding.ts'
 import { pickTool } from './object-editing.ts'
 import { paintingTools } from './painting.ts'
@@ -24,8 +26,8 @@ const comment: Tool = {
   key: 'm',
   looksOnly: true,
   suits: () => true,
-  hover: (paper, pointer) => pointer && paper.cells([pointer.cell], '#ffffff'),
-  start: (editor) => ({ end: ({ cell }) => editor.choose({ panel: 'comments', thread: cell }) }),
+  hover: (_map, painter, pointer) => pointer && painter.cells([pointer.cell], '#ffffff'),
+  start: (map) => ({ end: ({ cell }) => map.view.set({ panel: 'comments', thread: cell }) }),
 }
 
 export const tools: readonly Tool[] = [
@@ -38,27 +40,36 @@ export const tools: readonly Tool[] = [
 ]
 
 /** The chosen tool if it suits the current layer, and otherwise the first that does. */
-export function currentTool(editor: Editor): Tool {
-  if (areaTool.suits(editor)) return areaTool
-  const suiting = tools.filter((tool) => tool.suits(editor))
-  return suiting.find(({ id }) => id === editor.choices.tool) ?? suiting[0]!
+export function currentTool(map: ToolContext): Tool {
+  if (areaTool.suits(map)) return areaTool
+  const suiting = tools.filter((tool) => tool.suits(map))
+  return suiting.find(({ id }) => id === map.user.tool) ?? suiting[0]!
 }
 
 /** The terrain brush takes up a terrain, and the plain brush puts it down. */
-export function takeTool(editor: Editor, { id }: Tool): void {
-  const { level, choices } = editor
+export function chooseTool(map: ToolContext, { id }: Tool): void {
+  const { level, user, view } = map
   const tileset = [...level.tilesets]
-    .sort((a) => (a.slot === choices.slot ? -1 : 0))
+    .sort((a) => (a.slot === view.slot ? -1 : 0))
     .find(({ wangSets }) => wangSets.length)
   const first = tileset && {
     slot: tileset.slot,
     set: tileset.wangSets[0]!.id,
     // The first terrain is mostly the ground, which a painted layer has already.
-    terrain: [...level.cells.keys(choices.layer)].length
-      ? Math.min(2, tileset.wangSets[0]!.terrains.length)
-      : 1,
+    terrain: [...level.cells.keys(view.layer)].length ? Math.min(2, tileset.wangSets[0]!.terrains.length) : 1,
   }
-  const inHand = terrainIn(editor) && choices.terrain
-  const terrain = id === 'terrain' ? (inHand ?? first) : id === 'stamp' ? undefined : choices.terrain
-  editor.choose({ tool: id, terrain, slot: terrain?.slot ?? choices.slot })
+  const inHand = currentTerrain(map) && user.terrain
+  const terrain = id === 'terrain' ? (inHand ?? first) : id === 'stamp' ? undefined : user.terrain
+  map.user.set({ tool: id, terrain })
+  if (terrain) map.view.set({ slot: terrain.slot })
+}
+
+/** What a person who has chosen nothing yet starts with on this map. */
+export function chooseDefaults(map: ToolContext): void {
+  const { level, kit, user } = map
+  const [first] = level.tilesets
+  if (first) user.set({ stamp: stampOf(tileCell(first.slot, first.sheet ? 0 : (first.tiles[0]?.id ?? 0))) })
+  user.set({ grid: !!kit.features.gridLines })
+  const terrain = tools.find((tool) => tool.id === 'terrain' && tool.suits(map))
+  if (terrain) chooseTool(map, terrain)
 }

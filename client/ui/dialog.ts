@@ -1,7 +1,7 @@
 import { html, render } from 'lit'
 import { X } from 'lucide'
 import type { Message } from '../../shared/messages/message.ts'
-import { t, tell } from '../locales/language.ts'
+import { t, messageText } from '../locales/language.ts'
 import { textOfFailure } from './toast.ts'
 import { button, iconButton, when, type Content } from './view.ts'
 
@@ -82,12 +82,17 @@ export function openDialog<Result = void>(
   )
 }
 
+/** As if the person had cancelled each. */
+export function closeDialogs(): void {
+  for (const dialog of document.querySelectorAll('dialog')) dialog.close()
+}
+
 export const confirm = (title: string, text: string, name: string): Promise<boolean | undefined> =>
   openDialog(title, () => html`<p>${text}</p>`, { action: { name, danger: true, run: () => true } })
 
 export const messageList = (messages: readonly Message[]) =>
   html`<ul class="notes">
-    ${messages.map((message) => html`<li>${tell(message)}</li>`)}
+    ${messages.map((message) => html`<li>${messageText(message)}</li>`)}
   </ul>`
 
 export async function showNotes(title: string, notes: readonly Message[]): Promise<void> {

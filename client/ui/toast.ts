@@ -1,5 +1,5 @@
 import { UserError } from '../../shared/messages/message.ts'
-import { t, tell } from '../locales/language.ts'
+import { t, messageText } from '../locales/language.ts'
 
 const SHOWN_MILLISECONDS = 7000
 let timer: ReturnType<typeof setTimeout> | undefined
@@ -19,7 +19,7 @@ export function toast(text: string): void {
 
 export const textOfFailure = (error: unknown): string =>
   error instanceof UserError
-    ? tell(error.detail)
+    ? messageText(error.detail)
     : /dynamically imported|module script|preload/i.test(String(error))
       ? t('This needs the server, which cannot be reached or was upgraded. Reload when it is back.')
       : t('Something went wrong: {cause}', { cause: String(error) })

@@ -2,12 +2,13 @@ import { html, LitElement, nothing, type TemplateResult } from 'lit'
 import { guard } from 'lit/directives/guard.js'
 import { createElement, type IconNode } from 'lucide'
 import { followLanguage } from '../locales/language.ts'
+import { Disposables } from './disposables.ts'
 
 export type Content = TemplateResult | typeof nothing | string | undefined
 
 /** An element that takes the page's styles, and renders again when the language changes. */
 export class View extends LitElement {
-  private stops: (() => void)[] = []
+  private disposables = new Disposables()
 
   constructor() {
     super()
@@ -16,12 +17,13 @@ export class View extends LitElement {
 
   override disconnectedCallback(): void {
     super.disconnectedCallback()
-    for (const stop of this.stops.splice(0)) stop()
+    this.disposables.dispose()
+    this.disposables = new Disposables()
   }
 
   /** Runs these when the element leaves the page. */
-  protected until(...stops: (() => void)[]): void {
-    this.stops.push(...stops)
+  protected onDisconnect(...stops: (() => void)[]): void {
+    this.disposables.add(...stops)
   }
 
   /** Listens on the window for as long as the element is in the page. */
@@ -29,8 +31,7 @@ export class View extends LitElement {
     name: Name,
     listener: (event: WindowEventMap[Name]) => void,
   ): void {
-    addEventListener(name, listener, true)
-    this.until(() => removeEventListener(name, listener, true))
+    this.disposables.listen(name, listener, true)
   }
 
   protected override createRenderRoot(): HTMLElement {

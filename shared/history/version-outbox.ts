@@ -36,6 +36,7 @@ export class VersionOutbox {
     connection.onChange(() => {
       const online = connection.state === 'online'
       if (online && !wasOnline) void this.send()
+      if (!online) clearTimeout(this.retry)
       wasOnline = online
     })
   }

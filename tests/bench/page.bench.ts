@@ -6,7 +6,7 @@ import { largeLevel, milliseconds, percentile, report, crowdedLevel } from './be
 
 /** Zooms from the whole map to one tile and back, panning and painting in every frame. */
 const tour = (one) =>
-  one.editor(async ({ camera, geometry, document, choices }) => {
+  one.editor(async ({ camera, geometry, document, view }) => {
     const [frames, tasks] = [[], [0]]
     new PerformanceObserver((list) =>
       tasks.push(...list.getEntries().map(({ duration }) => duration)),
@@ -16,7 +16,7 @@ const tour = (one) =>
     for (let i = 0, last = performance.now(); i < 600; i++) {
       const now = zoom * (closest / zoom) ** (1 - Math.abs(i / 300 - 1))
       camera.look({ x: x + (200 * Math.sin(i / 20)) / now, y: y + (200 * Math.cos(i / 20)) / now }, now)
-      document.paint(choices.layer, [{ ...geometry.cellAt(camera.x, camera.y), value: 1 + (i % 3) }])
+      document.paint(view.layer, [{ ...geometry.cellAt(camera.x, camera.y), value: 1 + (i % 3) }])
       await new Promise(requestAnimationFrame)
       frames.push(-last + (last = performance.now()))
     }

@@ -109,9 +109,9 @@ test('a selection of hexes follows its cells, and links among copies join the co
   expect(await paintedIn(ann, 'blockType')).toEqual([])
 
   await ann.press('Add: Object layer')
-  await ann.editor(({ document, choices }) => {
+  await ann.editor(({ document, view }) => {
     const properties = [{ name: 'next', type: 'object', value: 'b' }]
-    for (const id of ['a', 'b']) document.addObject(choices.layer, { id, properties })
+    for (const id of ['a', 'b']) document.addObject(view.layer, { id, properties })
   })
   await ann.command('Select all')
   await ann.command('Duplicate')

@@ -82,7 +82,7 @@ test.for([
     await ann.inspect(`restore-area-${template}`)
     await ann.press('Restore only the selection')
     await expect.poll(values).toEqual([before[0], painted[1]])
-    expect(await ann.editor(({ choices }) => choices.selection)).toBeUndefined()
+    expect(await ann.editor(({ view }) => view.selection)).toBeUndefined()
   },
 )
 
@@ -119,7 +119,7 @@ test('a large delete keeps a version that brings the painting back', async () =>
   await ann.press('History')
   await show(ann, /Before a large change/)
   await ann.press('Restore')
-  expect(await ann.editor(({ choices }) => choices.version)).toBeUndefined()
+  expect(await ann.editor(({ view }) => view.version)).toBeUndefined()
   expect(await ann.cell(2, 2)).toBe(painted)
 })
 

@@ -67,13 +67,11 @@ export async function open(context, url) {
   const page = await context.newPage()
   await page.goto(onLan(url))
   const button = (name) => page.getByRole('button', { name, exact: true }).last()
-  /** Reads the open room. `read` runs in the page. */
+  /** Reads the open map. `read` runs in the page. */
   const editor = async (read, value?) =>
-    (await page.locator('room-page').evaluateHandle((room) => room.editor)).evaluate(read, value)
+    (await page.locator('room-page').evaluateHandle((room) => room.map)).evaluate(read, value)
   const ready = () =>
-    page.waitForFunction(
-      () => document.querySelector<HTMLElement & { editor }>('room-page')?.editor.camera.width,
-    )
+    page.waitForFunction(() => document.querySelector<HTMLElement & { map }>('room-page')?.map.camera.width)
   /** Where a pixel of the map is on the page. */
   async function atPixel(pixel) {
     await ready()
@@ -109,6 +107,10 @@ export async function open(context, url) {
       await page.mouse.move(...place(to))
       await page.mouse.up()
     },
+    /** Closes the open map, without leaving the page. */
+    closeMap: () => page.locator('room-loader').evaluate((loader) => loader.close()),
+    /** Opens the map in the address bar, without loading the page. */
+    openMap: () => page.locator('room-loader').evaluate((loader) => loader.open()),
     press: (name) => button(name).click(),
     click: async (x, y, options?) => page.mouse.click(...(await at(x, y)), options),
     async drag(from, to, options?) {
@@ -130,8 +132,8 @@ export async function open(context, url) {
     },
     cell: (x, y, layer?) =>
       editor(
-        ({ level, choices }, [column, row, id]) =>
-          level.cells.chunk(id ?? choices.layer, (row >> 5) * 65_537 + (column >> 5))?.[
+        ({ level, view }, [column, row, id]) =>
+          level.cells.chunk(id ?? view.layer, (row >> 5) * 65_537 + (column >> 5))?.[
             (row & 31) * 32 + (column & 31)
           ] ?? 0,
         [x, y, layer],

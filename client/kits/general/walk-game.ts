@@ -1,7 +1,7 @@
+import * as z from 'zod/mini'
 import { html } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
 import { Settings2 } from 'lucide'
-import * as z from 'zod/mini'
 import { trace } from '../../../shared/drawing/object-layer.ts'
 import {
   defaultSettings,
@@ -12,11 +12,11 @@ import {
 import { chunkRect } from '../../../shared/level/cells.ts'
 import { allLayers } from '../../../shared/level/layer.ts'
 import { cornersOf, type Point } from '../../../shared/level/rect.ts'
-import { Camera } from '../../canvas/camera.ts'
-import { Paper } from '../../canvas/paper.ts'
-import { outlineOf, Scene } from '../../canvas/scene.ts'
-import type { Presence } from '../../editor/people.ts'
+import { OverlayPainter } from '../../drawing/overlay-painter.ts'
+import { outlineOf, Scene } from '../../drawing/scene.ts'
 import { t } from '../../locales/language.ts'
+import { Camera } from '../../state/camera.ts'
+import type { Presence } from '../../state/people.ts'
 import { checkField, numberField, selectField, textField } from '../../ui/fields.ts'
 import { button, when } from '../../ui/view.ts'
 import { PlayMode } from '../play-mode.ts'
@@ -36,7 +36,7 @@ export class WalkGame extends PlayMode {
   @state() private settings!: WalkSettings
   private readonly camera = new Camera()
   private readonly ground = new Ground(
-    () => this.editor.level,
+    () => this.map.level,
     () => this.settings,
   )
   private readonly smoothed = new Map<number, Point>()
@@ -44,16 +44,16 @@ export class WalkGame extends PlayMode {
 
   override connectedCallback(): void {
     super.connectedCallback()
-    const { editor, ground } = this
-    const stored = walkSettings(editor.connection.doc)
-    const read = () => this.configure(stored.get('now') ?? defaultSettings(editor.level))
-    const scene = new Scene(editor, this.camera, () => {})
+    const { map, ground } = this
+    const stored = walkSettings(map.connection.doc)
+    const read = () => this.configure(stored.get('now') ?? defaultSettings(map.level))
+    const scene = new Scene(map, this.camera, () => {})
     read()
-    if (editor.choices.playing === 'play') this.at = ground.start(editor.camera)
-    this.until(
-      () => scene.close(),
+    if (map.view.playing === 'play') this.at = ground.start(map.camera)
+    this.onDisconnect(
+      () => scene.dispose(),
       stored.onChange(read),
-      editor.document.onChange(() => ground.world.refill()),
+      map.document.onChange(() => ground.world.refill()),
     )
     this.readKeys()
     this.eachFrame((seconds) => this.frame(scene, seconds))
@@ -77,13 +77,13 @@ export class WalkGame extends PlayMode {
   }
 
   private form() {
-    const { editor, settings } = this
+    const { map, settings } = this
     const { blocks, name, load, unload } = settings
     const change = (fields: Partial<WalkSettings>) =>
-      editor.mayEdit
-        ? walkSettings(editor.connection.doc).set('now', { ...settings, ...fields })
+      map.mayEdit
+        ? walkSettings(map.connection.doc).set('now', { ...settings, ...fields })
         : this.configure({ ...settings, ...fields })
-    const layers = allLayers(editor.level)
+    const layers = allLayers(map.level)
       .filter(({ type }) => type !== 'group' && type !== 'image')
       .map((layer) => [layer.id, layer.name] as const)
     const kinds = [
@@ -97,7 +97,7 @@ export class WalkGame extends PlayMode {
       ${selectField(t('What blocks'), blocks, kinds, (next) => change({ blocks: next, name: next === 'layer' ? (layers.at(-1)?.[0] ?? '') : 'solid' }))}
       ${when(blocks === 'layer', () => selectField(t('Layer'), name, layers, (next) => change({ name: next })))}
       ${when(blocks === 'class' || blocks === 'property', () => textField(t('Name'), name, (next) => change({ name: next })))}
-      ${when(!editor.level.bounds, () => [
+      ${when(!map.level.bounds, () => [
         numberField(
           t('Load radius'),
           load,
@@ -111,7 +111,7 @@ export class WalkGame extends PlayMode {
   }
 
   private stride(seconds: number): void {
-    const { geometry, people } = this.editor
+    const { geometry, people } = this.map
     const held = (control: number) => Number(this.held.includes(control))
     const [across, down] = [held(1) - held(3), held(2) - held(0)]
     const length = (CELLS_A_SECOND * seconds * (this.showsChunks ? 8 : 1)) / Math.hypot(across, down)
@@ -126,8 +126,8 @@ export class WalkGame extends PlayMode {
   }
 
   private frame(scene: Scene, seconds: number): void {
-    const { editor, camera, ground } = this
-    const { geometry, people, level } = editor
+    const { map, camera, ground } = this
+    const { geometry, people, level } = map
     const canvas = this.querySelector('canvas')
     if (!canvas) return
     this.stride(seconds)
@@ -153,33 +153,33 @@ export class WalkGame extends PlayMode {
 
     Object.assign(camera, { width: canvas.clientWidth, height: canvas.clientHeight })
     camera.look(
-      walkers[0]?.[1] ?? editor.camera,
+      walkers[0]?.[1] ?? map.camera,
       CELL_PIXELS[this.showsChunks ? 'far' : 'near'] / geometry.width,
     )
-    const paper = new Paper(canvas.getContext('2d')!, editor, camera)
-    scene.draw(paper.context)
-    if (!level.bounds) this.drawChunks(paper)
-    for (const [person, at] of walkers.sort((a, b) => a[1].y - b[1].y)) drawWalker(paper, person, at)
+    const painter = new OverlayPainter(canvas.getContext('2d')!, map, camera)
+    scene.draw(painter.context)
+    if (!level.bounds) this.drawChunks(painter)
+    for (const [person, at] of walkers.sort((a, b) => a[1].y - b[1].y)) drawWalker(painter, person, at)
   }
 
-  private drawChunks(paper: Paper): void {
-    const { context, editor, camera } = paper
+  private drawChunks(painter: OverlayPainter): void {
+    const { context, map, camera } = painter
     const outlines = Array.from(this.ground.world.live.keys(), (key) =>
-      outlineOf(editor.geometry, chunkRect(key)),
+      outlineOf(map.geometry, chunkRect(key)),
     )
     context.beginPath()
     for (const outline of [cornersOf(camera.seen), ...outlines]) trace(context, outline)
     context.save()
     context.clip('evenodd')
-    paper.polygon(cornersOf(camera.seen), undefined, '#15161b')
+    painter.polygon(cornersOf(camera.seen), undefined, '#15161b')
     context.restore()
-    if (this.showsChunks) for (const outline of outlines) paper.polygon(outline, '#74d68d', undefined, 1)
+    if (this.showsChunks) for (const outline of outlines) painter.polygon(outline, '#74d68d', undefined, 1)
   }
 }
 
-function drawWalker(paper: Paper, { name, colour }: Presence, at: Point): void {
-  const hop = Math.abs(Math.sin((at.x + at.y) / paper.unit / 14)) * 3
-  paper.at(at, (context) => {
+function drawWalker(painter: OverlayPainter, { name, colour }: Presence, at: Point): void {
+  const hop = Math.abs(Math.sin((at.x + at.y) / painter.unit / 14)) * 3
+  painter.at(at, (context) => {
     const blob = (fill: string, x: number, y: number, across: number, down: number) => {
       context.fillStyle = fill
       context.beginPath()
@@ -194,5 +194,5 @@ function drawWalker(paper: Paper, { name, colour }: Presence, at: Point): void {
       blob('#1d1f27', x, -17.5 - hop, 1.5, 2)
     }
   })
-  paper.label(name, at, colour, { y: -46 })
+  painter.label(name, at, colour, { y: -46 })
 }

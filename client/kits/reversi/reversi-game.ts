@@ -1,7 +1,7 @@
+import * as z from 'zod/mini'
 import { html } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
 import { RotateCcw } from 'lucide'
-import * as z from 'zod/mini'
 import { JsonMap } from '../../../shared/document/json-map.ts'
 import { rowsOf } from '../../../shared/kits/board.ts'
 import {
@@ -16,6 +16,7 @@ import {
 } from '../../../shared/kits/reversi/game.ts'
 import { randomId } from '../../../shared/level/id.ts'
 import { t } from '../../locales/language.ts'
+import { throttled } from '../../ui/throttled.ts'
 import { button, when } from '../../ui/view.ts'
 import { PlayMode } from '../play-mode.ts'
 
@@ -32,9 +33,10 @@ const FLIP = [
 export class ReversiGame extends PlayMode {
   @state() private illegal = false
   private drawn: readonly number[] = []
+  private readonly clearIllegalSoon = throttled(2000, () => (this.illegal = false))
 
   private get table() {
-    const { doc } = this.editor.connection
+    const { doc } = this.map.connection
     return {
       games: new JsonMap(doc, 'reversi-game', z.object({ game: z.string(), rows: upTo16(upTo16(z.int())) })),
       moves: new JsonMap(
@@ -48,7 +50,7 @@ export class ReversiGame extends PlayMode {
 
   private get game() {
     const { games, moves } = this.table
-    const { game = '', rows = rowsOf(this.editor.level) } = games.get('now') ?? {}
+    const { game = '', rows = rowsOf(this.map.level) } = games.get('now') ?? {}
     const { positions, played } = replay(
       rows,
       moves.all.filter((move) => move.game === game).sort((a, b) => a.after - b.after),
@@ -58,12 +60,15 @@ export class ReversiGame extends PlayMode {
 
   override connectedCallback(): void {
     super.connectedCallback()
-    const { editor } = this
-    this.until(...Object.values(this.table).map((map) => map.onChange(() => this.requestUpdate())))
+    const { map } = this
+    this.onDisconnect(
+      this.clearIllegalSoon.stop,
+      ...Object.values(this.table).map((map) => map.onChange(() => this.requestUpdate())),
+    )
     const { game, rows, played } = this.game
-    const outdated = played.length === 0 && JSON.stringify(rows) !== JSON.stringify(rowsOf(editor.level))
-    if (editor.mayEdit && (!game || outdated)) this.restart()
-    if (editor.choices.playing === 'play') editor.people.set({ play: true }, true)
+    const outdated = played.length === 0 && JSON.stringify(rows) !== JSON.stringify(rowsOf(map.level))
+    if (map.mayEdit && (!game || outdated)) this.restart()
+    if (map.view.playing === 'play') map.people.set({ play: true }, true)
   }
 
   override render() {
@@ -96,7 +101,7 @@ export class ReversiGame extends PlayMode {
       </button>`
     return html`<div class="hud">
         ${this.leaveButton()}${this.seat(BLACK, black, turn)}${this.seat(WHITE, white, turn)}
-        ${when(this.editor.mayEdit, () => button(t('New game'), () => this.restart(), { icon: RotateCcw }))}
+        ${when(this.map.mayEdit, () => button(t('New game'), () => this.restart(), { icon: RotateCcw }))}
       </div>
       <div class="hud"><strong role="status">${status}</strong></div>
       <div class="arena">
@@ -122,19 +127,19 @@ export class ReversiGame extends PlayMode {
 
   /** A seat counts only while whoever took it is in the room. */
   private sitter(side: Side) {
-    const { me, others } = this.editor.people
+    const { me, others } = this.map.people
     const seat = this.table.seats.get(String(side))
     return [me, ...others].some(({ person }) => person === seat?.person) ? seat : undefined
   }
 
   private mayMove(side: Side): boolean {
-    const { people, mayEdit, choices } = this.editor
+    const { people, mayEdit, view } = this.map
     const sitter = this.sitter(side)
-    return mayEdit && (sitter ? sitter.person === people.me.person : choices.playing === 'play')
+    return mayEdit && (sitter ? sitter.person === people.me.person : view.playing === 'play')
   }
 
   private seat(side: Side, count: number, turn: Side | undefined) {
-    const { people, mayEdit } = this.editor
+    const { people, mayEdit } = this.map
     const { seats } = this.table
     const sitter = this.sitter(side)
     const name = side === BLACK ? t('Black') : t('White')
@@ -149,15 +154,15 @@ export class ReversiGame extends PlayMode {
     const { game, played, position } = this.game
     if (!position.turn || !this.mayMove(position.turn)) return
     this.illegal = !legalMoves(position, position.turn).includes(square)
-    if (this.illegal) setTimeout(() => (this.illegal = false), 2000)
+    if (this.illegal) this.clearIllegalSoon()
     else this.table.moves.set(`${game} ${played.length}`, { game, after: played.length, square })
   }
 
   private restart(): void {
     const { games, moves } = this.table
-    this.editor.connection.doc.transact(() => {
+    this.map.connection.doc.transact(() => {
       for (const { id } of moves.all) moves.delete(id)
-      games.set('now', { game: randomId(), rows: rowsOf(this.editor.level) })
+      games.set('now', { game: randomId(), rows: rowsOf(this.map.level) })
     })
   }
 }

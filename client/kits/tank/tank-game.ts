@@ -1,7 +1,7 @@
+import * as z from 'zod/mini'
 import { html } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
 import { Pause, Play, RotateCcw } from 'lucide'
-import * as z from 'zod/mini'
 import { rowsOf } from '../../../shared/kits/board.ts'
 import { CELL, newGame, TICKS_A_SECOND, type Game, type Input } from '../../../shared/kits/tank/game.ts'
 import { step } from '../../../shared/kits/tank/step.ts'
@@ -62,7 +62,7 @@ export class TankGame extends PlayMode {
   private tapped = false
 
   override firstUpdated(): void {
-    if (!this.host() && this.editor.choices.playing === 'play') this.restart()
+    if (!this.host() && this.map.view.playing === 'play') this.restart()
     this.readKeys()
     this.listen('keydown', ({ code }) =>
       code === 'KeyP' ? this.pause() : code === 'KeyR' && this.own && this.restart(),
@@ -84,7 +84,7 @@ export class TankGame extends PlayMode {
         : result
           ? t('Game over')
           : shown.paused && t('Paused')
-    const mine = own ? 0 : shown?.guest === this.editor.people.client ? 1 : undefined
+    const mine = own ? 0 : shown?.guest === this.map.people.client ? 1 : undefined
     return html`<div class="hud">
         ${this.leaveButton()}
         ${players.map(({ lives, score }, i) => html`<span class=${i ? 'valid' : 'warning'}><strong>${t('Player {number}', { number: i + 1 })}</strong> ${'♥'.repeat(lives)} ${score}</span>`)}
@@ -112,10 +112,9 @@ export class TankGame extends PlayMode {
   }
 
   protected override onControls(): void {
-    const { people, choices } = this.editor
+    const { people, view } = this.map
     this.tapped ||= this.held.includes(FIRE)
-    if (!this.own)
-      people.set({ play: choices.playing === 'play' ? { input: this.input() } : undefined }, true)
+    if (!this.own) people.set({ play: view.playing === 'play' ? { input: this.input() } : undefined }, true)
   }
 
   private input(): Input {
@@ -124,13 +123,13 @@ export class TankGame extends PlayMode {
 
   /** Of two who start at once, the earlier keeps the game. */
   private host(): Hosted | undefined {
-    const hosts = this.editor.people.others.flatMap(({ play }) => hostSchema.safeParse(play).data ?? [])
+    const hosts = this.map.people.others.flatMap(({ play }) => hostSchema.safeParse(play).data ?? [])
     return hosts.sort((a, b) => a.since - b.since)[0]
   }
 
   private restart(): void {
-    if (!isValid(this.editor.problems)) return this.leave()
-    const game = newGame(rowsOf(this.editor.level), Date.now() >>> 0)
+    if (!isValid(this.map.problems)) return this.leave()
+    const game = newGame(rowsOf(this.map.level), Date.now() >>> 0)
     this.own = {
       since: this.own?.since ?? Date.now() + Math.random(),
       paused: false,
@@ -142,11 +141,11 @@ export class TankGame extends PlayMode {
   private pause(paused = !this.own?.paused): void {
     if (!this.own) return
     this.own.paused = paused
-    this.editor.people.set({ play: this.own }, true)
+    this.map.people.set({ play: this.own }, true)
   }
 
   private run(own: Hosted, seconds: number): void {
-    const { people } = this.editor
+    const { people } = this.map
     const guests = people.others.flatMap(({ client, play }) =>
       guestSchema.safeParse(play).success ? [{ client, ...guestSchema.parse(play) }] : [],
     )
@@ -162,7 +161,7 @@ export class TankGame extends PlayMode {
   }
 
   private frame(seconds: number): void {
-    const { level, art } = this.editor
+    const { level, pictures } = this.map
     const other = this.host()
     if (this.own && other && other.since < this.own.since) {
       this.own = undefined
@@ -177,7 +176,7 @@ export class TankGame extends PlayMode {
       drawGame(
         this.querySelector('canvas')!.getContext('2d')!,
         game,
-        picture && art.image(picture),
+        picture && pictures.art.image(picture),
         level.background ?? '#000000',
       )
   }

@@ -1,8 +1,0 @@
-import { Languages } from 'lucide'
-import { language, setLanguage } from '../locales/language.ts'
-import { button } from '../ui/view.ts'
-
-export const switchLanguage = (): void => setLanguage(language() === 'en' ? 'zh' : 'en')
-
-export const languageSwitch = () =>
-  button(language() === 'en' ? '中文' : 'English', switchLanguage, { icon: Languages, look: 'plain' })
