@@ -1,15 +1,16 @@
 import { html } from 'lit'
 import { customElement, state } from 'lit/decorators.js'
+import { live } from 'lit/directives/live.js'
 import { repeat } from 'lit/directives/repeat.js'
 import { Check, Undo2 } from 'lucide'
 import type { Thread } from '../../shared/document/comments.ts'
-import type { Point } from '../../shared/level/rect.ts'
 import { commandButton } from '../commands/commands.ts'
 import { t } from '../locales/language.ts'
+import { draftOf, keepDraft, type CommentTarget } from '../rooms/comment-drafts.ts'
 import { MapElement } from '../state/map-element.ts'
 import { reveal } from '../state/navigation.ts'
 import type { OpenMap } from '../state/open-map.ts'
-import { checkField } from '../ui/fields.ts'
+import { checkField, valueOf } from '../ui/fields.ts'
 import { timeText } from '../ui/time.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 
@@ -72,13 +73,15 @@ export class CommentsPanel extends MapElement<OpenMap> {
     </article>`
   }
 
-  private writer(to: string | Point) {
+  private writer(to: CommentTarget) {
     const { map } = this
+    const room = map.connection.address.id
     const send = (event: Event) => {
       event.preventDefault()
       const box = (event.target as Element).closest('form')!.querySelector('textarea')!
       if (box.value.trim()) map.view.set({ thread: map.comments.write(to, map.people.me, box.value.trim()) })
       box.value = ''
+      keepDraft(room, to, '')
     }
     const name = typeof to === 'string' ? t('Reply') : t('Write a comment')
     return html`<form @submit=${send}>
@@ -87,6 +90,8 @@ export class CommentsPanel extends MapElement<OpenMap> {
         maxlength="4000"
         aria-label=${name}
         placeholder=${name}
+        .value=${live(draftOf(room, to))}
+        @input=${(event: Event) => keepDraft(room, to, valueOf(event))}
         @keydown=${(event: KeyboardEvent) => event.key === 'Enter' && !event.shiftKey && !event.isComposing && send(event)}
       ></textarea>
       <button class="primary">${t('Send')}</button>

@@ -3,6 +3,7 @@ import { customElement, state } from 'lit/decorators.js'
 import { Download, FileDown, Pencil, Play, Plus, ShieldCheck, Trash2, Upload, Wand } from 'lucide'
 import { safeName, stemOf } from '../../shared/formats/output.ts'
 import { randomId } from '../../shared/level/id.ts'
+import { RemovedScripts } from '../../shared/scripting/removed-scripts.ts'
 import { scriptsOf, sourceOf } from '../../shared/scripting/script.ts'
 import { t, messageText, type Phrase } from '../locales/language.ts'
 import { MapElement } from '../state/map-element.ts'
@@ -55,7 +56,7 @@ export class ScriptsPanel extends MapElement<ScriptContext> {
     }
     const remove = async (id: string, name: string) =>
       (await confirm(t('Delete {name}', { name }), t('The script is deleted for everyone.'), t('Delete'))) &&
-      this.scripts.delete(id)
+      new RemovedScripts(map.connection.doc).remove(id)
     return html`${this.scripts.all.map(
       ({ id, name, kind }) =>
         html`<div class="row tight">

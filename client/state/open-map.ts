@@ -20,6 +20,7 @@ import type { People } from './people.ts'
 import type { Pictures } from './pictures.ts'
 import { ProblemChecker } from './problem-checker.ts'
 import type { SharedState } from './shared-state.ts'
+import { followTerrain } from './terrain-choice.ts'
 import type { UserState } from './user-state.ts'
 import { ViewState } from './view-state.ts'
 
@@ -115,8 +116,11 @@ export class OpenMap implements DrawingContext, ToolContext, RoomContext, Observ
       this.connection.onChange(() => this.onConnectionChange()),
       this.checker.checked.on((isDifferent) => view.set(isDifferent ? { highlighted: [] } : {})),
       this.document.onChange(({ meta, local }) => {
-        if (meta) this.followLevel(local ? undefined : this.last.level)
-        this.last.level = this.document.level
+        const [before, after] = [this.last.level, this.document.level]
+        this.last.level = after
+        if (!meta) return
+        user.terrain &&= followTerrain(user.terrain, before, after)
+        this.followLevel(local ? undefined : before)
       }),
     )
   }

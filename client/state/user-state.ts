@@ -1,5 +1,6 @@
 import { stampOf } from '../../shared/painting/stamp.ts'
 import { State } from './state.ts'
+import type { TerrainChoice } from './terrain-choice.ts'
 
 /** The preferences that are on or off. */
 export type Switch = {
@@ -13,7 +14,7 @@ export class UserState extends State<UserState> {
   /** What a value layer is painted with. */
   values = stampOf(1)
   /** While it is set, the painting tools paint terrain and not the stamp. */
-  terrain: { slot: number; set: string; terrain: number } | undefined
+  terrain: TerrainChoice | undefined
   filled = true
   random = false
   mirrorX = false
