@@ -4,6 +4,7 @@ import { checkLevel } from '../../shared/kits/check.ts'
 import { isValid } from '../../shared/level/problem.ts'
 import { scriptsOf } from '../../shared/scripting/script.ts'
 import { localized, t } from '../locales/language.ts'
+import { rememberExport } from '../rooms/known-files.ts'
 import type { ScriptContext } from '../scripting/run-script.ts'
 import { openDialog } from '../ui/dialog.ts'
 import { numberField } from '../ui/fields.ts'
@@ -57,6 +58,6 @@ export async function exportMap(map: ScriptContext): Promise<void> {
       ...(draft && { draft: '1' }),
       ...(chosen === 'png' && { scale: String(scale) }),
     })
-    return connection.request(`/export?${query}`, { signal })
+    return rememberExport(connection, await connection.request(`/export?${query}`, { signal }))
   })
 }

@@ -1,19 +1,20 @@
 import { expect, test } from 'vitest'
 import { person, see } from '../setup/browser.ts'
+import { BLANK } from '../setup/page-state.ts'
 import { openEditAndClose, resourcesOf, trackResources } from '../setup/resources.ts'
 import { serve } from '../setup/server.ts'
 
 const NOTHING = { timers: 0, frames: 0, sockets: 0, databases: 0, bitmaps: 0, closedMaps: 0 }
 
-async function inTrackedPage(template = 'topdown') {
-  const room = await (await serve()).create({ template, name: 'Town' })
-  const ann = await person(room.link(), { before: trackResources })
+async function inTrackedPage(options = {}) {
+  const room = await (await serve()).create(BLANK)
+  const ann = await person(room.link(), { before: trackResources, ...options })
   await ann.saved()
   return ann
 }
 
 test('opening and closing a map 200 times leaves no listener, timer, socket or picture behind', async () => {
-  const ann = await inTrackedPage()
+  const ann = await inTrackedPage({ viewport: { width: 320, height: 400 } })
   await ann.settled()
   const whileOpen = await resourcesOf(ann)
   for (const kind of ['timers', 'sockets', 'databases', 'bitmaps']) expect(whileOpen[kind]).toBeGreaterThan(0)

@@ -48,8 +48,8 @@ export function trackResources() {
 }
 
 /**
- * Opens the map in the address bar, paints, waits until it is saved and drawn, and paints again so that timers are
- * running when it closes. Resolves with how many of those timers and frames outlived the closing.
+ * Opens the map in the address bar, waits until it is on the screen, and paints so that timers are running when it
+ * closes. Resolves with how many of those timers and frames outlived the closing.
  */
 export const openEditAndClose = (one, times) =>
   one.page.locator('room-loader').evaluate(async (loader, count) => {
@@ -61,11 +61,8 @@ export const openEditAndClose = (one, times) =>
       const earlier = new Set(live.timers)
       await opening
       const { map } = loader.querySelector('room-page')
-      const paint = (x) => map.document.paint(map.view.layer, [{ x, y: 0, value: 1 + (i % 2) }])
-      paint(0)
-      await map.connection.saved()
       while (!map.camera.width || !map.pictures.version) await new Promise(requestAnimationFrame)
-      paint(1)
+      map.document.paint(map.view.layer, [{ x: 0, y: 0, value: 1 + (i % 2) }])
       map.camera.pan(1, 1)
       const timers = [...live.timers].filter((id) => !earlier.has(id))
       loader.close()
