@@ -7,14 +7,7 @@ import {
   type Params,
   type Text,
 } from '../../shared/messages/message.ts'
-import connection from './chinese-connection.json'
-import editing from './chinese-editing.json'
-import history from './chinese-history.json'
-import hosting from './chinese-hosting.json'
-import merging from './chinese-merging.json'
-import general from './chinese.json'
-
-const chinese = { ...general, ...merging, ...history, ...editing, ...hosting, ...connection }
+import chinese from './chinese.json'
 
 const STORED = 'tileroom.language'
 const hosts = new Set<ReactiveControllerHost>()
