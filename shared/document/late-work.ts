@@ -1,6 +1,6 @@
 import { setIfUndefined } from 'lib0/map'
 import type { Message } from '../messages/message.ts'
-import { DELETED, thereJson, titleOf } from '../records/markers.ts'
+import { DELETED, holds, thereJson, titleOf } from '../records/markers.ts'
 import { nameOf } from '../records/record.ts'
 import type { ChangedChunks } from './grid.ts'
 import type { UndoStack } from './undo-stack.ts'
@@ -74,9 +74,8 @@ export class LateWork {
   }
 
   private withHolders({ name, path }: LeafAddress): LeafAddress[] {
-    const holds = (marker: LeafAddress) => marker.path.slice(0, -1).every((key, i) => key === path[i])
     const all = this.records.withHolders(name).map((record) => ({ name: nameOf(record), path: DELETED }))
-    return [...this.removals.of(name).filter(holds), ...all]
+    return [...this.removals.of(name).filter((removal) => holds(removal.path, path)), ...all]
   }
 
   private takeChanges(): void {

@@ -4,10 +4,11 @@ import type { Cells } from '../level/cells.ts'
 import { slotOf } from '../level/tile-cell.ts'
 import { tilesInUse } from '../level/tile-use.ts'
 import { checksum } from '../records/checksum.ts'
-import { DELETED, isRecordMarker, isThere, workOn } from '../records/markers.ts'
+import { DELETED, holds, isRecordMarker, isThere, workOn } from '../records/markers.ts'
+import { REMOVED } from '../records/shapes/leaf-changes.ts'
 import { nameOf, type LevelRecord } from '../records/record.ts'
 import type { LeafAddress } from './leaf-map.ts'
-import type { RecordStore } from './record-store.ts'
+import type { LeafEdit, RecordStore } from './record-store.ts'
 import type { LevelBuilder } from '../records/level-builder.ts'
 
 const removalSchema = z.object({
@@ -61,6 +62,13 @@ export class Removals {
       const noted = !except?.({ name, path }) && removalSchema.safeParse(readJson(json)).data
       return noted && !this.isThere({ name, path }) ? [{ name, path, ...noted }] : []
     })
+  }
+
+  /** An entry that is added again under its old key is written afresh, over whatever had been removed inside it. */
+  overwrittenBy({ name, path, after }: LeafEdit): LeafAddress[] {
+    if (isRecordMarker(path) || after === REMOVED) return []
+    const inside = this.records.leaves.removalsOf(name).filter((removal) => holds(path, removal.path))
+    return inside.map((removal) => ({ name, path: removal.path }))
   }
 
   hasLateWork(removal: Removal): boolean {

@@ -119,7 +119,7 @@ export class UndoStack {
           leaf.key,
           earlier && earlier.after === leaf.before ? { ...earlier, after: leaf.after } : leaf,
         )
-        if (leaf.entry === 'reused') this.markers!.push(leaf)
+        if (leaf.entry === 'reused') this.markers!.push(leaf, ...this.removals.overwrittenBy(leaf))
       }
     })
   }

@@ -16,6 +16,10 @@ export const DELETED: Path = ['deleted']
 
 export const isRecordMarker = (path: Path): boolean => path.length === 1 && path[0] === DELETED[0]
 
+/** Whether a path is in the thing that has this marker. */
+export const holds = (marker: Path, path: Path): boolean =>
+  marker.slice(0, -1).every((key, i) => key === path[i])
+
 const storedAt = (record: EditedRecord, [field, ...rest]: Path): Tree | undefined =>
   branchAt(record.stored(String(field)), rest)
 

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { unpackLevel } from '../../shared/level/level.ts'
 import { makeTileset } from '../../shared/level/tileset.ts'
 import { blankLevel, contents, reopened, replicas, send, sync } from './replica.ts'
 import { add, kinds, read, remove, write } from './things.ts'
@@ -166,5 +167,42 @@ test('every kind of record follows the plain rules through any schedule of edits
         expect(read(newcomer.level, thing)).toEqual(a.plain.numbers(thing))
     }),
     { numRuns: Number(process.env.TILEROOM_RUNS ?? 200) },
+  )
+})
+
+test('people who always see each other are never asked about late work, whatever they undo or restore', () => {
+  fc.assert(
+    fc.property(fc.array(action, { minLength: 20, maxLength: 70, size: 'max' }), (actions) => {
+      const people = replicas(2, start())
+      const things = [...FIRST]
+      const versions = [unpackLevel(contents(people[0]))]
+      const late = people[0].watchLateWork()
+      for (const [time, { kind, who, n, m }] of actions.entries()) {
+        const [real, { level }] = [people[who], people[who]]
+        const thing = pick(
+          things.filter((one) => read(level, one)),
+          n,
+        )
+        const fitting = Object.keys(kinds).filter((name) => kinds[name].parents.includes(thing.kind))
+        if (kind === 'add' && fitting.length) {
+          things.push({ kind: fitting[m % fitting.length], token: things.length, parent: thing })
+          add(real, level, things.at(-1), n % 3)
+        } else if (kind === 'write') write(real, level, thing, 0, time + 1)
+        else if (kind === 'remove' && !FIRST.includes(thing) && !kinds[thing.kind].onlyAdded)
+          remove(real, level, thing)
+        else if (kind === 'undo' || kind === 'redo') real.history[kind]()
+        else if (kind === 'look') versions.push(unpackLevel(contents(real)))
+        else if (kind === 'send' && m % 2) versions.push(unpackLevel(contents(real)))
+        else if (kind === 'send') {
+          const version = versions[n % versions.length]
+          real.changeTo(version)
+          expect({ ...real.level, cells: undefined }).toEqual({ ...version, cells: undefined })
+        }
+        sync(...people)
+        late.check()
+        expect(late.things).toEqual([])
+      }
+    }),
+    { numRuns: Number(process.env.TILEROOM_RUNS ?? 50) },
   )
 })
