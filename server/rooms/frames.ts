@@ -4,6 +4,7 @@ import { MESSAGE } from '../../shared/connection/protocol.ts'
 import { withVarints } from '../varint-prefix.ts'
 
 const HEADER = { fin: true, opcode: 2, mask: false, readOnly: true, rsv1: false }
+// `Sender.frame` is not in the documented interface of ws, so its version is pinned.
 const { Sender } = ws as unknown as {
   Sender: { frame(data: Uint8Array, options: typeof HEADER): Uint8Array[] }
 }
