@@ -6,9 +6,15 @@ import { contains, cornersOf, grow, union, type Rect } from '../../shared/level/
 import { OverlayPainter } from '../drawing/overlay-painter.ts'
 import { prepareCanvas, Scene } from '../drawing/scene.ts'
 import { Camera } from '../state/camera.ts'
+import type { DrawingContext } from '../state/contexts.ts'
 import { MapElement } from '../state/map-element.ts'
-import type { OpenMap } from '../state/open-map.ts'
+import type { People } from '../state/people.ts'
 import { throttled } from '../ui/throttled.ts'
+
+type MiniMapContext = DrawingContext & {
+  readonly camera: Camera
+  readonly people: Pick<People, 'others' | 'moved'>
+}
 
 const SIZE = { width: 176, height: 124 }
 /** On an infinite map it shows what is painted within this many cells of the window. */
@@ -16,7 +22,7 @@ const REACH = 2048
 
 /** The whole map, with the window and everyone in it. It shows only while the window does not. */
 @customElement('mini-map')
-export class MiniMap extends MapElement<OpenMap> {
+export class MiniMap extends MapElement<MiniMapContext> {
   private readonly camera = Object.assign(new Camera(), SIZE)
   private scene!: Scene
   private whole: Rect | undefined

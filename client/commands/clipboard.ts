@@ -70,7 +70,7 @@ export function erase(map: ClipboardContext): void {
   else if (view.selection) document.paintUnclipped(view.layer, view.selection.runs(0))
 }
 
-const looksOf = (tileset: Tileset) =>
+const appearanceOf = (tileset: Tileset) =>
   JSON.stringify([hashesOf([tileset]), tileset.tileWidth, tileset.tileHeight, tileset.sheet?.grids])
 
 const isFromHere = ({ connection }: ClipboardContext, clip: Clip): boolean =>
@@ -91,7 +91,7 @@ async function slotsFor(map: ClipboardContext, clip: Clip): Promise<Map<number, 
   const slots = new Map<number, number>()
   for (const tileset of clip.tilesets) {
     if (isFromHere(map, clip) && tilesetAt(map.level, tileset.slot)) continue
-    let slot = map.level.tilesets.find((own) => looksOf(own) === looksOf(tileset))?.slot
+    let slot = map.level.tilesets.find((own) => appearanceOf(own) === appearanceOf(tileset))?.slot
     if (slot === undefined) {
       for (const hash of new Set(hashesOf([tileset])))
         await map.pictures.upload('', new Blob([clip.pictures.get(hash) as Uint8Array<ArrayBuffer>]))

@@ -1,10 +1,9 @@
 import hotkeys from 'hotkeys-js'
 import { nothing } from 'lit'
 import { Keyboard, Search } from 'lucide'
-import { stampOf } from '../../shared/painting/stamp.ts'
 import { t, type Phrase } from '../locales/language.ts'
 import type { OpenMap } from '../state/open-map.ts'
-import { currentTool, chooseTool, tools } from '../tools/tools.ts'
+import { chooseBrush, currentTool, chooseTool, tools } from '../tools/tools.ts'
 import { commitTyping } from '../ui/typing.ts'
 import { button } from '../ui/view.ts'
 import { showHelp, showPalette } from './command-dialogs.ts'
@@ -66,11 +65,6 @@ export function commandButton(map: OpenMap, which: string | Command, look = 'bar
     pressed: command.checked?.(map),
     disabled: command.enabled?.(map) === false,
   })
-}
-
-export function chooseBrush(map: OpenMap, value: number): void {
-  const { tool } = map.user
-  map.user.set({ stamp: stampOf(value), tool: ['eraser', 'comment'].includes(tool) ? 'stamp' : tool })
 }
 
 /** The keys go to one map at a time. Returns a function that unbinds them. */

@@ -85,18 +85,18 @@ function drawObjectLabels(map: OverlayContext, painter: OverlayPainter): void {
   }
 }
 
-const rims = new WeakMap<Area, Point[]>()
+const edgeCells = new WeakMap<Area, Point[]>()
 
 /** Its outline is exact unless that has too many edges to draw in each frame. */
 function drawSelectedCells(map: OverlayContext, painter: OverlayPainter, area: Area): void {
   const { geometry, view } = map
   if (!view.version) painter.area(area, `${ACCENT}60`)
   if (area.chunks.size > MOST_OUTLINED.chunks) return
-  if (!rims.has(area)) rims.set(area, [...area.minus(area.interior()).cells()])
-  const rim = rims.get(area)!.filter(({ x, y }) => contains(painter.visible, x, y))
-  if (rim.length > MOST_OUTLINED.cells)
+  if (!edgeCells.has(area)) edgeCells.set(area, [...area.minus(area.interior()).cells()])
+  const edge = edgeCells.get(area)!.filter(({ x, y }) => contains(painter.visible, x, y))
+  if (edge.length > MOST_OUTLINED.cells)
     return painter.polygon(outlineOf(geometry, area.rect!), '#ffffff', undefined, 1, true)
-  const edges = rim.flatMap((cell) => bordersOf(geometry, cell, ({ x, y }) => !area.has(x, y)))
+  const edges = edge.flatMap((cell) => bordersOf(geometry, cell, ({ x, y }) => !area.has(x, y)))
   painter.shape(() => edges.forEach((edge) => trace(painter.context, edge, false)), '#ffffff', undefined, 1.5)
 }
 

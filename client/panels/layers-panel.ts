@@ -37,7 +37,7 @@ const KINDS = {
 export class LayersPanel extends MapElement<ToolContext> {
   @state() private target: { id: string; where: 'above' | 'below' | 'into' } | undefined
   private dragged = ''
-  private peeked = ''
+  private shownWhilePicked = ''
 
   override render() {
     const { level, editable, layer, document } = this.map
@@ -96,9 +96,9 @@ export class LayersPanel extends MapElement<ToolContext> {
   private pick(layer: Layer): void {
     const { map } = this
     const shown = new Map(map.view.shown)
-    if (this.peeked) shown.delete(this.peeked)
-    this.peeked = layer.type === 'value' && !(shown.get(layer.id) ?? layer.visible) ? layer.id : ''
-    if (this.peeked) shown.set(layer.id, true)
+    if (this.shownWhilePicked) shown.delete(this.shownWhilePicked)
+    this.shownWhilePicked = layer.type === 'value' && !(shown.get(layer.id) ?? layer.visible) ? layer.id : ''
+    if (this.shownWhilePicked) shown.set(layer.id, true)
     if (layer.id !== map.view.layer) selectObjects(map, [])
     map.view.set({ layer: layer.id, shown, message: '' })
   }

@@ -11,22 +11,23 @@ import { slotOf, tileCell, tileIdOf } from '../../shared/level/tile-cell.ts'
 import { tileIdAt, tilePosition, type Tileset } from '../../shared/level/tileset.ts'
 import { stampOf, type Stamp } from '../../shared/painting/stamp.ts'
 import { patternsOf, POINTS } from '../../shared/painting/wang.ts'
-import { chooseBrush } from '../commands/commands.ts'
 import { localized, t } from '../locales/language.ts'
+import type { ToolContext } from '../state/contexts.ts'
 import { MapElement } from '../state/map-element.ts'
-import type { OpenMap } from '../state/open-map.ts'
-import { currentTool } from '../tools/tools.ts'
+import type { TilesetContext } from '../tilesets/context.ts'
+import { chooseBrush, currentTool } from '../tools/tools.ts'
 import { colourAndName, numberField, select } from '../ui/fields.ts'
 import { button, iconButton, when } from '../ui/view.ts'
 import '../widgets/sheet-view.ts'
 import { tileButton, tileImage } from '../widgets/tile-image.ts'
 import { section } from './section.ts'
 
-const keptOr = (map: OpenMap, other: string) => (currentTool(map).keptOnPick ? map.user.tool : other)
+const toolAfterPick = (map: ToolContext, other: string) =>
+  currentTool(map).keptOnPick ? map.user.tool : other
 
 /** What to paint with: a kit's brushes, a value layer's legend, or a tileset and its terrains. */
 @customElement('palette-panel')
-export class PalettePanel extends MapElement<OpenMap> {
+export class PalettePanel extends MapElement<TilesetContext> {
   private editingLegend = false
 
   override render() {
@@ -85,7 +86,7 @@ export class PalettePanel extends MapElement<OpenMap> {
     map.user.set({
       ...stamp,
       terrain: undefined,
-      tool: map.layer?.type === 'object' ? 'add-tile' : keptOr(map, 'stamp'),
+      tool: map.layer?.type === 'object' ? 'add-tile' : toolAfterPick(map, 'stamp'),
     })
   }
 
@@ -162,7 +163,7 @@ export class PalettePanel extends MapElement<OpenMap> {
         const take = () =>
           map.user.set({
             terrain: { slot, set: set.id, terrain: i + 1 },
-            tool: keptOr(map, 'terrain'),
+            tool: toolAfterPick(map, 'terrain'),
           })
         const chosen = terrain?.slot === slot && terrain.set === set.id && terrain.terrain === i + 1
         return html`<button

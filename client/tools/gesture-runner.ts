@@ -89,7 +89,7 @@ export class GestureRunner {
     const { tool, layer, inHand } = running
     const isMoved = layer !== map.view.layer || inHand !== currentTool(map)
     const obstacle = obstacleTo(map, tool)
-    if (!isMoved && !obstacle && (map.editable || tool.looksOnly)) return
+    if (!isMoved && !obstacle && (map.editable || tool.readOnly)) return
     this.stop()
     if (obstacle && layer === map.view.layer) map.view.say(obstacle)
   }

@@ -30,7 +30,7 @@ interface Handle {
   drag(pointer: Pointer): void
 }
 
-const tidy = ({ x, y }: Point): Point => ({ x: Number(x.toFixed(3)), y: Number(y.toFixed(3)) })
+const toThousandths = ({ x, y }: Point): Point => ({ x: Number(x.toFixed(3)), y: Number(y.toFixed(3)) })
 
 function turnHandle(map: ToolContext, objects: LevelObject[]): Handle {
   const { level, geometry, camera } = map
@@ -48,7 +48,7 @@ function turnHandle(map: ToolContext, objects: LevelObject[]): Handle {
         const from = geometry.objectToPixel(object)
         const { x, y } = rotate({ x: from.x - centre.x, y: from.y - centre.y }, angle)
         return {
-          ...tidy(geometry.pixelToObject({ x: centre.x + x, y: centre.y + y })),
+          ...toThousandths(geometry.pixelToObject({ x: centre.x + x, y: centre.y + y })),
           rotation: (object.rotation + angle + 360) % 360,
         }
       }
@@ -69,10 +69,10 @@ function cornerHandles(map: ToolContext, object: LevelObject): Handle[] {
         corners[(i + 2) % 4]!,
         pixelToLocal(level, object, snapped(map, pointer.pixel, pointer)),
       ])
-      const { x: width, y: height } = tidy({ x: Math.max(1, box.width), y: Math.max(1, box.height) })
+      const { x: width, y: height } = toThousandths({ x: Math.max(1, box.width), y: Math.max(1, box.height) })
       const resized = localBox(level, { ...object, width, height })
       const origin = localToPixel(level, object, { x: box.x - resized.x, y: box.y - resized.y })
-      change(() => ({ ...tidy(geometry.pixelToObject(origin)), width, height }))
+      change(() => ({ ...toThousandths(geometry.pixelToObject(origin)), width, height }))
     },
   }))
 }
@@ -83,7 +83,7 @@ function vertexHandles(map: ToolContext, object: LevelObject, points: Point[]): 
     at: localToPixel(map.level, object, vertex),
     round: true,
     drag(pointer) {
-      const to = tidy(pixelToLocal(map.level, object, snapped(map, pointer.pixel, pointer)))
+      const to = toThousandths(pixelToLocal(map.level, object, snapped(map, pointer.pixel, pointer)))
       change(() => ({ points: points.with(i, to) }))
     },
   }))
@@ -161,7 +161,7 @@ function press(map: ToolContext, first: Pointer, under: LevelObject[]): Gesture 
       if (!(moved ||= distance(pointer.pixel, first.pixel) * camera.zoom > 3)) return
       const by = { x: pointer.pixel.x - first.pixel.x, y: pointer.pixel.y - first.pixel.y }
       const to = draggedBy(map, grabbed, by, pointer)
-      change(({ x, y }) => tidy({ x: x + to.x - grabbed.x, y: y + to.y - grabbed.y }))
+      change(({ x, y }) => toThousandths({ x: x + to.x - grabbed.x, y: y + to.y - grabbed.y }))
     },
     end() {
       if (!moved && held && !first.shift)
@@ -201,7 +201,7 @@ export const pickTool: Tool = {
       map.document.edit(object, { points: points.toSpliced(vertex, 1) })
     else if (vertex < 0 && edge >= 0)
       map.document.edit(object, {
-        points: points.toSpliced(edge, 0, tidy(pixelToLocal(map.level, object, pixel))),
+        points: points.toSpliced(edge, 0, toThousandths(pixelToLocal(map.level, object, pixel))),
       })
   },
 }

@@ -27,7 +27,7 @@ function paintObstacle(map: ToolContext): string | undefined {
 
 /** Why a tool cannot be used now, if it cannot. */
 export function obstacleTo(map: ToolContext, tool: Tool): string | undefined {
-  if (tool.looksOnly) return undefined
+  if (tool.readOnly) return undefined
   return layerObstacle(map) ?? (tool.usesStamp ? paintObstacle(map) : undefined)
 }
 

@@ -163,7 +163,7 @@ export const captureTool: Tool = {
   name: 'Capture from the map',
   icon: Pipette,
   key: 'i',
-  looksOnly: true,
+  readOnly: true,
   suits: onCellsWith('extraTools'),
   hover: outlineCell,
   start(map, { cell: from }) {

@@ -64,7 +64,7 @@ function moveCells(map: ToolContext, selection: Area, first: Pointer): Gesture {
 
 const selecting = (about: Pick<Tool, 'id' | 'name' | 'icon' | 'key'>, start: Tool['start']): Tool => ({
   ...about,
-  looksOnly: true,
+  readOnly: true,
   suits: onCellsWith('selection'),
   options: ['cut', 'copy', 'paste', 'delete', 'deselect'],
   hover: (_map, painter, pointer) => pointer && painter.cells([pointer.cell], '#ffffff'),
@@ -95,7 +95,7 @@ export const areaTool: Tool = {
   name: 'Select',
   icon: SquareDashed,
   key: 'r',
-  looksOnly: true,
+  readOnly: true,
   suits: ({ choosingArea }) => choosingArea,
   start: dragRectangle,
 }

@@ -36,7 +36,7 @@ export interface Tool {
   /** The ids of the commands that show beside the map while it is in hand. */
   options?: string[]
   /** It changes nothing, so it works on a locked layer. */
-  looksOnly?: boolean
+  readOnly?: boolean
   /** It puts down the tiles or the terrain in hand, so the map must have them. */
   usesStamp?: boolean
   pans?: boolean

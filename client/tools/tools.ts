@@ -24,7 +24,7 @@ const comment: Tool = {
   name: 'Comment',
   icon: MessageCirclePlus,
   key: 'm',
-  looksOnly: true,
+  readOnly: true,
   suits: () => true,
   hover: (_map, painter, pointer) => pointer && painter.cells([pointer.cell], '#ffffff'),
   start: (map) => ({ end: ({ cell }) => map.view.set({ panel: 'comments', thread: cell }) }),
@@ -62,6 +62,12 @@ export function chooseTool(map: ToolContext, { id }: Tool): void {
   const terrain = id === 'terrain' ? (inHand ?? first) : id === 'stamp' ? undefined : user.terrain
   map.user.set({ tool: id, terrain })
   if (terrain) map.view.set({ slot: terrain.slot })
+}
+
+/** One of a kit's own brushes. */
+export function chooseBrush(map: ToolContext, value: number): void {
+  const { tool } = map.user
+  map.user.set({ stamp: stampOf(value), tool: ['eraser', 'comment'].includes(tool) ? 'stamp' : tool })
 }
 
 /** What a person who has chosen nothing yet starts with on this map. */
