@@ -86,10 +86,6 @@ export const { say, refuse } = messages({
     en: '{path} is outside {root}. Nothing was written.',
     zh: '{path} 在 {root} 之外，未写入任何文件。',
   },
-  'file-changed': {
-    en: '{path} has changes that the room does not have, so it was left alone. Merge them with: tileroom push {path} LINK',
-    zh: '{path} 中有房间里没有的修改，因此未被覆盖。请这样合并：tileroom push {path} LINK',
-  },
 })
 
 /** A system error's cause without its code and path: "permission denied". */

@@ -30,11 +30,15 @@ interface Request extends Source {
 }
 
 /** Whether a file changes a cell that has been painted, and is as in the first version again. */
-function changesRestoredCell({ doc, level }: LevelDocument, first: Level, { seen, theirs }: Fork): boolean {
+function changesRestoredCell(
+  { doc, level }: LevelDocument,
+  first: Level,
+  { theirBase, theirs }: Fork,
+): boolean {
   const grid = new Grid(doc)
   let found = false
   for (const { id } of cellLayers(level)) {
-    eachDifference(seen.cells, theirs.cells, id, theirs.bounds, (x, y) => {
+    eachDifference(theirBase.cells, theirs.cells, id, theirs.bounds, (x, y) => {
       const wasPainted = (grid.read(id, chunkKeyAt(x, y))?.writerAt(indexInChunk(x, y)).client ?? 0) !== 0
       found ||= wasPainted && cellAt(level.cells, id, x, y) === cellAt(first.cells, id, x, y)
     })

@@ -1,5 +1,6 @@
-import { access, rename, rm } from 'node:fs/promises'
+import { access, rm } from 'node:fs/promises'
 import { join } from 'node:path'
+import { replaceFile } from '../files/replace.ts'
 import { safeName } from '../../shared/formats/output.ts'
 import { randomId } from '../../shared/level/id.ts'
 import { jsonHashes } from '../files/json-hashes.ts'
@@ -67,7 +68,7 @@ export class FileClaim {
     await updateClaim(this.services.store, record, claim)
     await this.note.write(claim, this.noted)
     if (present && next.includes(present)) await rm(temporary, { force: true })
-    else await rename(temporary, this.pathOf(claim))
+    else await replaceFile(temporary, this.pathOf(claim))
     await this.release(this.claims.filter((other) => other !== claim))
   }
 

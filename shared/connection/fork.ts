@@ -9,7 +9,7 @@ import { chunksOf } from '../merging/state.ts'
 import type { Comparison } from '../merging/bases.ts'
 
 /*
- * The server's answer to a file: JSON of all but the forks, their count, and `theirs`, `seen` and `base` of each.
+ * The server's answer to a file: JSON of all but the forks, their count, and `theirs`, `theirBase` and `base` of each.
  * A level is mostly the same as the one before it, so it is its JSON without cells, a count, and
  * { layer  key  body } for each chunk that differs.
  */
@@ -47,8 +47,8 @@ export const encodeComparison = ({ forks, ...rest }: Comparison): Uint8Array =>
     encoding.writeVarString(encoder, JSON.stringify(rest))
     encoding.writeVarUint(encoder, forks.length)
     let before: Cells = new CellGrid()
-    for (const { theirs, seen, base } of forks)
-      for (const level of [theirs, seen, base]) before = writeAgainst(encoder, level, before)
+    for (const { theirs, theirBase, base } of forks)
+      for (const level of [theirs, theirBase, base]) before = writeAgainst(encoder, level, before)
   })
 
 export function decodeComparison(bytes: Uint8Array): Comparison {
@@ -62,7 +62,7 @@ export function decodeComparison(bytes: Uint8Array): Comparison {
   }
   const forks = Array.from({ length: decoding.readVarUint(decoder) }, () => ({
     theirs: next(),
-    seen: next(),
+    theirBase: next(),
     base: next(),
   }))
   return { ...rest, forks }

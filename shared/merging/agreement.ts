@@ -12,6 +12,7 @@ import {
   cellLayerOf,
   cellLayersIn,
   childrenOf,
+  isOrdered,
   layerKey,
   MAP,
   mapIn,
@@ -37,7 +38,7 @@ function commonItem(own: Item, a: Item, b: Item): Item {
   if (disputed.length === 0) return { ...a, parent }
   const inB = new Set(changedContent(own, b).map((path) => path.join()))
   const takes = (path: Path) => inB.has(path.join()) && !disputed.some((other) => overlap(path, other))
-  const fork = { base: own.fields, seen: own.fields, theirs: a.fields }
+  const fork = { base: own.fields, theirBase: own.fields, theirs: a.fields }
   return { ...own, parent, fields: mergeFields(own.kind, own.fields, fork, takes).fields }
 }
 
@@ -50,7 +51,7 @@ function commonItems(ours: State, a: State, b: State): Items {
       found.set(key, inA)
   }
   const [own, inA, inB] = [childrenOf(ours.items), childrenOf(a.items), childrenOf(b.items)]
-  const items: Items = new Map([...found].filter(([, { kind }]) => kind === 'map' || kind === 'tileset'))
+  const items: Items = new Map([...found].filter(([, item]) => !isOrdered(item)))
   const add = (parent: string, children: Map<string, string[]>) => {
     const [ourOrder = [], theirOrder = []] = [own.get(parent), inA.get(parent)]
     const order = inSameOrder(theirOrder, inB.get(parent))
@@ -124,7 +125,7 @@ export function mergeAgreed(level: Level, forks: readonly Fork[]): Agreement {
   if (merges.length === 1) return { ...merges[0]!, doubts: [] }
   const [ours, results] = [stateOf(level), merges.map((merged) => stateOf(merged.level))]
   const theirs = results.reduce((a, b) => commonChanges(ours, a, b))
-  const agreed = mergeStates({ ours, base: ours, seen: ours, theirs })
+  const agreed = mergeStates({ ours, base: ours, theirBase: ours, theirs })
   return {
     ...agreed,
     conflicts: distinct(merges.flatMap(({ conflicts }) => conflicts)),

@@ -1,5 +1,5 @@
 import { setIfUndefined } from 'lib0/map'
-import { recall } from '../formats/tiled/memory.ts'
+import { tiledSourceOf } from '../formats/tiled/tiled-source.ts'
 import { CellGrid } from '../level/cells.ts'
 import { allObjects, mapLayers } from '../level/extent.ts'
 import { randomId } from '../level/id.ts'
@@ -8,6 +8,8 @@ import { picturesOf, type Level } from '../level/level.ts'
 import type { LevelObject } from '../level/object.ts'
 import type { Picture } from '../level/picture.ts'
 import type { Tileset } from '../level/tileset.ts'
+import { idOf, type Kind } from '../records/kinds/kinds.ts'
+import { mapItems } from '../records/level-records.ts'
 import { relinked } from '../records/references.ts'
 import { chunksOf } from './state.ts'
 import { pair } from './pair.ts'
@@ -41,7 +43,7 @@ interface Lists<Part> {
 }
 
 interface Keys<Part> {
-  idOf: (part: Part) => string | number
+  nameOf: (part: Part) => string | number
   /** What makes a part of the file stand for one of the base, surest first. */
   inBase: ((part: Part) => unknown)[]
   /** What a part that the base lacks must share with one that the room has gained. */
@@ -50,13 +52,13 @@ interface Keys<Part> {
 
 function counterparts<Part>(
   { file, base, room }: Lists<Part>,
-  { idOf, inBase, inRoom }: Keys<Part>,
+  { nameOf, inBase, inRoom }: Keys<Part>,
 ): Map<Part, Part> {
   const pairs = pair(file, base, ...inBase)
-  const old = new Set(base.map(idOf))
+  const old = new Set(base.map(nameOf))
   const [unpaired, gained] = [
     file.filter((part) => !pairs.has(part)),
-    room.filter((part) => !old.has(idOf(part))),
+    room.filter((part) => !old.has(nameOf(part))),
   ]
   return new Map([...pairs, ...pair(unpaired, gained, (part) => JSON.stringify(inRoom(part)))])
 }
@@ -65,13 +67,13 @@ const typed = (key: (layer: Layer) => unknown) => (layer: Layer) =>
   key(layer) === undefined ? undefined : JSON.stringify([layer.type, key(layer)])
 
 const LAYERS: Keys<Layer> = {
-  idOf: ({ id }) => id,
+  nameOf: ({ id }) => id,
   inBase: [typed(lastingId), typed(({ number }) => number), typed(({ name }) => name)],
   inRoom: ({ type, number, name }) => [type, number, name],
 }
 
 const OBJECTS: Keys<LevelObject> = {
-  idOf: ({ id }) => id,
+  nameOf: ({ id }) => id,
   inBase: [lastingId, ({ number }) => number, ({ id }) => id],
   inRoom: ({ number, name, shape, x, y, width, height }) => [number, name, shape, x, y, width, height],
 }
@@ -79,12 +81,12 @@ const OBJECTS: Keys<LevelObject> = {
 const artOf = (tileset: Tileset) => (tileset.sheet ?? tileset.tiles[0])?.picture?.hash
 
 const TILESETS: Keys<Tileset> = {
-  idOf: ({ slot }) => slot,
+  nameOf: ({ slot }) => slot,
   inBase: [
     (tileset) => `${artOf(tileset)} ${tileset.name}`,
     ({ name }) => name,
     artOf,
-    (tileset) => recall(tileset).path,
+    (tileset) => tiledSourceOf(tileset).path,
   ],
   inRoom: (tileset) => [tileset.name, artOf(tileset)],
 }
@@ -147,20 +149,11 @@ export function align(file: Level, base: Level, names: NewNames, room = base): L
     idsFor(lists(allLayers), LAYERS, names),
     idsFor(lists(allObjects), OBJECTS, names),
   ]
-  return {
-    ...relinked(level, objectIds),
-    cells: new CellGrid(
-      new Map(cellLayers(level).map(({ id }) => [layerIds.get(id)!, chunksOf(level.cells, id)])),
-    ),
-    layers: mapLayers(level.layers, (layer) => ({
-      ...relinked(layer, objectIds),
-      id: layerIds.get(layer.id)!,
-      ...(layer.type === 'object' && {
-        objects: layer.objects.map((object) => ({
-          ...relinked(object, objectIds),
-          id: objectIds.get(object.id)!,
-        })),
-      }),
-    })),
-  }
+  const ids: Partial<Record<Kind, Map<string, string>>> = { layer: layerIds, object: objectIds }
+  const renamed = mapItems('map', level, (kind, item) => {
+    const id = ids[kind]?.get(idOf(kind, item))
+    return { ...relinked(item, objectIds), ...(id && { id }) }
+  })
+  const chunks = cellLayers(level).map(({ id }) => [layerIds.get(id)!, chunksOf(level.cells, id)] as const)
+  return { ...renamed, cells: new CellGrid(new Map(chunks)) }
 }

@@ -81,11 +81,12 @@ export class MapFile {
     this.enforceWhole(file, written ? written.missing : [])
     const lostOrigin = !!written && JSON.stringify(cornerOf(written.level)) !== JSON.stringify(cornerOf(base))
     const placed = (one: Level) => (lostOrigin && one.bounds ? movedTo(one, cornerOf(base)) : one)
-    const seen = written ? align(placed(written.level), base, new NewNames(() => -1)) : base
+    const theirBase = written ? align(placed(written.level), base, new NewNames(() => -1)) : base
     const stray =
-      cellLayers(seen).find(({ id }) => !findLayer(base, id)) ?? seen.tilesets.find(({ slot }) => slot < 0)
+      cellLayers(theirBase).find(({ id }) => !findLayer(base, id)) ??
+      theirBase.tilesets.find(({ slot }) => slot < 0)
     if (stray) throw refuse('untraceable', { format: format.id, name: stray.name })
-    return { base, seen, theirs: align(placed(file.level), base, this.names, room) }
+    return { base, theirBase, theirs: align(placed(file.level), base, this.names, room) }
   }
 
   /** A level as it reads after being written in this file's format, and the files that this took. */

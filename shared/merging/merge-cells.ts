@@ -23,19 +23,19 @@ export function draftOf(cells: Cells, layer: string) {
 
 /** Where the other side grew the map, it replaces the hidden cells that it never saw. */
 function eachOfTheirChanges(
-  { base, seen, theirs }: Sides,
+  { base, theirBase, theirs }: Sides,
   id: string,
   visit: (x: number, y: number, value: number) => void,
 ) {
-  const wasSeen = (x: number, y: number) => !seen.bounds || contains(seen.bounds, x, y)
+  const wasSeen = (x: number, y: number) => !theirBase.bounds || contains(theirBase.bounds, x, y)
   eachDifference(
-    seen.cells,
+    theirBase.cells,
     theirs.cells,
     id,
     theirs.bounds,
     (x, y, value) => wasSeen(x, y) && visit(x, y, value),
   )
-  if (JSON.stringify(seen.bounds) === JSON.stringify(theirs.bounds)) return
+  if (JSON.stringify(theirBase.bounds) === JSON.stringify(theirs.bounds)) return
   eachDifference(
     base.cells,
     theirs.cells,

@@ -42,8 +42,8 @@ function add(key: string, item: Item, items: Items, sides: Sides, report: Report
 }
 
 function change(key: string, own: Item, items: Items, sides: Sides, report: Report): void {
-  const [seen, theirs] = [sides.seen.items.get(key)!, sides.theirs.items.get(key)!]
-  const wanted = changedContent(seen, theirs).map(([field]) => field)
+  const [theirBase, theirs] = [sides.theirBase.items.get(key)!, sides.theirs.items.get(key)!]
+  const wanted = changedContent(theirBase, theirs).map(([field]) => field)
   if (wanted.length === 0) return
   const name = nameOf(own)
   const keepsSize = wanted.includes('bounds') && cutsOurPaint(sides)
@@ -52,7 +52,11 @@ function change(key: string, own: Item, items: Items, sides: Sides, report: Repo
   if (keepsTile) report.add('tiles-conflict', { name })
   const takes = (path: Path) =>
     isContent(path) && !(keepsSize && path[0] === 'bounds') && !(keepsTile && path[0] === 'tile')
-  const fork = { base: (sides.base.items.get(key) ?? seen).fields, seen: seen.fields, theirs: theirs.fields }
+  const fork = {
+    base: (sides.base.items.get(key) ?? theirBase).fields,
+    theirBase: theirBase.fields,
+    theirs: theirs.fields,
+  }
   const { fields, changes, conflicts } = mergeFields(own.kind, own.fields, fork, takes)
   // Two changes that are each valid may not be so together.
   const valid = kinds[own.kind].schema.safeParse(fields).data as Item['fields'] | undefined
@@ -74,12 +78,13 @@ export function addAndChangeItems(items: Items, sides: Sides, report: Report): v
 
   for (const [key, item] of sides.theirs.items) {
     const own = items.get(key)
-    const isNew = !sides.seen.items.has(key)
+    const isNew = !sides.theirBase.items.has(key)
     if (own && !isNew) change(key, own, items, sides, report)
     else if (own)
       for (const path of changedContent(own, item))
         report.add('field-conflict', { name: nameOf(own), field: path.join(' › ') })
     else if (isNew) add(key, withFreeNumber(item), items, sides, report)
-    else if (wasEdited(key, sides.seen, sides.theirs)) report.add('delete-conflict', { name: nameOf(item) })
+    else if (wasEdited(key, sides.theirBase, sides.theirs))
+      report.add('delete-conflict', { name: nameOf(item) })
   }
 }

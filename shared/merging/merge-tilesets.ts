@@ -19,7 +19,7 @@ export const isTileGone = (cell: number, before: Items, after: Items): boolean =
 export function removeUnusedTiles(
   items: Items,
   cells: Cells,
-  { ours, base, seen, theirs }: Sides,
+  { ours, base, theirBase, theirs }: Sides,
   report: Report,
 ): void {
   let used: Set<number> | undefined
@@ -48,7 +48,7 @@ export function removeUnusedTiles(
   for (const { fields } of ours.items.values()) {
     if (!('slot' in fields)) continue
     const key = tilesetKey(fields.slot)
-    if (seen.items.has(key) && !theirs.items.has(key)) removeTileset(key, fields)
+    if (theirBase.items.has(key) && !theirs.items.has(key)) removeTileset(key, fields)
     else putBackTilesInUse(key, fields)
   }
 }

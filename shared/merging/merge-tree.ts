@@ -8,9 +8,9 @@ function isWithin(items: Items, key: string, outer: string): boolean {
 }
 
 /** Takes the other side's moves to another layer or group, outermost first. */
-export function moveItems(items: Items, { base, seen, theirs }: Sides, report: Report): void {
+export function moveItems(items: Items, { base, theirBase, theirs }: Sides, report: Report): void {
   for (const [key, { parent }] of theirs.items) {
-    const [own, before] = [items.get(key), seen.items.get(key)]
+    const [own, before] = [items.get(key), theirBase.items.get(key)]
     if (!own || !before || parent === before.parent || parent === own.parent) continue
     const weMoved = own.parent !== (base.items.get(key) ?? before).parent
     if (!items.has(parent)) report.add('delete-conflict', { name: nameOf(theirs.items.get(parent) ?? own) })
@@ -23,10 +23,10 @@ export function moveItems(items: Items, { base, seen, theirs }: Sides, report: R
 }
 
 /** Takes the other side's deletions of layers and objects. A layer goes with all that is in it, or stays with it. */
-export function removeItems(items: Items, { ours, base, seen, theirs }: Sides, report: Report): void {
+export function removeItems(items: Items, { ours, base, theirBase, theirs }: Sides, report: Report): void {
   const children = childrenOf(items)
   const withContents = (key: string): string[] => [key, ...(children.get(key) ?? []).flatMap(withContents)]
-  const theyDeleted = (key: string) => seen.items.has(key) && !theirs.items.has(key)
+  const theyDeleted = (key: string) => theirBase.items.has(key) && !theirs.items.has(key)
   const outermost = [...children].flatMap(([parent, keys]) =>
     theyDeleted(parent) ? [] : keys.filter(theyDeleted),
   )
@@ -58,11 +58,11 @@ export function inSameOrder(a: string[] = [], b: string[] = []): boolean {
 /** Gives what is in each parent our order, or the other side's if only that side changed it. */
 export function orderItems(items: Items, sides: Sides, report: Report): void {
   const [ours, base] = [childrenOf(sides.ours.items), childrenOf(sides.base.items)]
-  const [seen, theirs] = [childrenOf(sides.seen.items), childrenOf(sides.theirs.items)]
+  const [theirBase, theirs] = [childrenOf(sides.theirBase.items), childrenOf(sides.theirs.items)]
   for (const [parent, keys] of childrenOf(items)) {
     const present = (list: string[] = []) => list.filter((key) => items.get(key)?.parent === parent)
     const [own, wanted] = [present(ours.get(parent)), present(theirs.get(parent))]
-    const theyReordered = !inSameOrder(seen.get(parent), wanted) && !inSameOrder(own, wanted)
+    const theyReordered = !inSameOrder(theirBase.get(parent), wanted) && !inSameOrder(own, wanted)
     const takesTheirs = theyReordered && inSameOrder(base.get(parent), own)
     if (takesTheirs) report.changes++
     else if (theyReordered) report.add('order-conflict', { name: nameOf(items.get(parent)!) })

@@ -12,7 +12,7 @@ import { withOurTileIds } from './tile-ids.ts'
 export interface Fork {
   base: Level
   /** The base as the other side saw it, without whatever its format could not carry. */
-  seen: Level
+  theirBase: Level
   theirs: Level
 }
 
@@ -27,11 +27,11 @@ export interface Merged {
 
 /** Makes the other side's changes to ours, by cell, part and property. Parts must have the same ids in all four. */
 export function merge(level: Level, fork: Fork): Merged {
-  const { ours, base, seen, theirs } = withOurTileIds({ ours: level, ...fork })
+  const { ours, base, theirBase, theirs } = withOurTileIds({ ours: level, ...fork })
   return mergeStates({
     ours: stateOf(ours),
     base: stateOf(base),
-    seen: stateOf(seen),
+    theirBase: stateOf(theirBase),
     theirs: stateOf(theirs),
   })
 }

@@ -59,11 +59,11 @@ export function mayBeFrom(other: Level, file: Level, recorded: Level, replaced: 
 /** So few cells say nothing, even if they are most of a map. */
 const FEW_CELLS = 32
 
-function repaintsMost({ seen, theirs }: Fork): boolean {
+function repaintsMost({ theirBase, theirs }: Fork): boolean {
   let [painted, repainted] = [0, 0]
-  for (const { id } of cellLayers(seen)) {
+  for (const { id } of cellLayers(theirBase)) {
     const inFile = cellReader(theirs.cells, id)
-    eachPainted(seen, id, (x, y, value) => {
+    eachPainted(theirBase, id, (x, y, value) => {
       painted++
       if (inFile(x, y) !== value) repainted++
     })
@@ -73,15 +73,16 @@ function repaintsMost({ seen, theirs }: Fork): boolean {
 
 /** Whether a file looks like another map than its base. More is allowed to one that has the map's name or place. */
 export function isAnotherMap(fork: Fork, isExpected: boolean): boolean {
-  const { seen, theirs } = fork
+  const { theirBase, theirs } = fork
   const gridOf = ({ orientation, tileWidth, tileHeight }: Level) =>
     `${orientation} ${tileWidth} ${tileHeight}`
   const sizeOf = ({ bounds }: Level) => `${bounds?.width} ${bounds?.height}`
-  const names = new Map(allLayers(seen).map(({ id, name }) => [id, name]))
+  const names = new Map(allLayers(theirBase).map(({ id, name }) => [id, name]))
   const isKnown = ({ id, name }: { id: string; name: string }) =>
     names.size > 1 ? names.get(id) === name : names.has(id)
+  const sharesLayer = names.size === 0 || allLayers(theirs).some(isKnown)
   const sharesTileset =
-    seen.tilesets.length === 0 || theirs.tilesets.some(({ slot }) => tilesetAt(seen, slot))
-  if (gridOf(seen) !== gridOf(theirs) || !sharesTileset || !allLayers(theirs).some(isKnown)) return true
-  return !isExpected && (sizeOf(seen) !== sizeOf(theirs) || repaintsMost(fork))
+    theirBase.tilesets.length === 0 || theirs.tilesets.some(({ slot }) => tilesetAt(theirBase, slot))
+  if (gridOf(theirBase) !== gridOf(theirs) || !sharesTileset || !sharesLayer) return true
+  return !isExpected && (sizeOf(theirBase) !== sizeOf(theirs) || repaintsMost(fork))
 }

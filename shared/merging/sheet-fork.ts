@@ -70,7 +70,7 @@ export function sheetFork(sheets: Sheets, base: Level, names: NewNames): Fork {
   )
   return {
     base,
-    seen: { ...base, bounds: extentOf(base), layers: known },
+    theirBase: { ...base, bounds: extentOf(base), layers: known },
     theirs: { ...base, bounds: sheets.level.bounds, layers: [...known, ...added], cells },
   }
 }

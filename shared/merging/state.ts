@@ -1,13 +1,14 @@
 import { setIfUndefined } from 'lib0/map'
 import type { Cells } from '../level/cells.ts'
-import { cellLayers, type Layer, type LayerFields } from '../level/layer.ts'
+import { cellLayers, type LayerFields } from '../level/layer.ts'
 import { makeLevel, type Level, type MapFields } from '../level/level.ts'
-import type { LevelObject } from '../level/object.ts'
 import type { Rect } from '../level/rect.ts'
 import type { Tileset } from '../level/tileset.ts'
-import type { FieldsOf, Kind } from '../records/kinds/kinds.ts'
+import { idOf, kinds, listsOf, type FieldsOf, type Kind } from '../records/kinds/kinds.ts'
+import { itemsIn, ownFields } from '../records/level-records.ts'
+import type { Fields } from '../records/shapes/tree.ts'
 
-/** The map's own fields, a tileset, a layer or an object. */
+/** A record of any kind. */
 export interface Item {
   kind: Kind
   fields: FieldsOf<Kind>
@@ -26,11 +27,15 @@ export interface State {
 }
 
 /** What a merge looks at. */
-export type Sides<Side = State> = Record<'ours' | 'base' | 'seen' | 'theirs', Side>
+export type Sides<Side = State> = Record<'ours' | 'base' | 'theirBase' | 'theirs', Side>
 
-export const MAP = 'map'
-export const layerKey = (id: string): string => `layer:${id}`
-export const tilesetKey = (slot: number): string => `tileset:${slot}`
+const keyOf = (kind: Kind, id: string | number) => `${kind}:${id}`
+export const MAP = keyOf('map', '')
+export const layerKey = (id: string): string => keyOf('layer', id)
+export const tilesetKey = (slot: number): string => keyOf('tileset', slot)
+
+/** Whether people give it its place in a list. */
+export const isOrdered = ({ kind }: Item): boolean => !!kinds[kind].held && !kinds[kind].sortedBy
 
 export const nameOf = ({ fields, kind }: Item): string =>
   fields.name || ('number' in fields && fields.number ? `#${fields.number}` : kind)
@@ -47,22 +52,15 @@ export const cellLayersIn = (items: Items): LayerFields[] =>
 
 /** Parents come before what they hold. A room keeps the cells of deleted layers, and those are left out. */
 export function stateOf(level: Level): State {
-  const { tilesets, layers, cells, ...map } = level
-  const items: Items = new Map([[MAP, { kind: 'map', fields: map, parent: '' }]])
-  for (const fields of tilesets) items.set(tilesetKey(fields.slot), { kind: 'tileset', fields, parent: MAP })
-  function add(layer: Layer, parent: string) {
-    const {
-      objects = [],
-      layers: inner = [],
-      ...fields
-    } = { objects: undefined, layers: undefined, ...layer }
-    const key = layerKey(layer.id)
-    items.set(key, { kind: 'layer', fields, parent })
-    for (const object of objects)
-      items.set(`object:${object.id}`, { kind: 'object', fields: object, parent: key })
-    for (const one of inner) add(one, key)
+  const items: Items = new Map()
+  function add(kind: Kind, item: FieldsOf<Kind>, parent: string) {
+    const key = keyOf(kind, idOf(kind, item))
+    items.set(key, { kind, fields: ownFields(kind, item), parent })
+    for (const { kind: inner, list } of listsOf(kind, item))
+      for (const one of itemsIn(item, list)) add(inner, one, key)
   }
-  for (const layer of layers) add(layer, MAP)
+  add('map', level, '')
+  const { cells } = level
   const present = new Set(cellLayers(level).map(({ id }) => id))
   return {
     items,
@@ -84,11 +82,11 @@ export function chunksOf(cells: Cells, layer: string): Map<number, Uint32Array> 
   return chunks
 }
 
-/** The keys of the layers or objects in each parent, in order. */
-export function childrenOf(items: Items): Map<string, string[]> {
+/** The keys of what is in each parent, in order. By default only of the kinds that people order. */
+export function childrenOf(items: Items, counts = isOrdered): Map<string, string[]> {
   const children = new Map<string, string[]>()
-  for (const [key, { kind, parent }] of items)
-    if (kind === 'layer' || kind === 'object') setIfUndefined(children, parent, (): string[] => []).push(key)
+  for (const [key, item] of items)
+    if (counts(item)) setIfUndefined(children, item.parent, (): string[] => []).push(key)
   return children
 }
 
@@ -96,17 +94,16 @@ export const mapIn = (items: Items) => items.get(MAP)!.fields as MapFields
 
 /** It refuses a level that is past a limit. */
 export function levelFrom(items: Items, cells: Cells): Level {
-  const children = childrenOf(items)
-  const fieldsIn = (parent: string) => (children.get(parent) ?? []).map((key) => items.get(key)!.fields)
-  const layersIn = (parent: string): Layer[] =>
-    (fieldsIn(parent) as LayerFields[]).map((layer) => {
-      if (layer.type === 'group') return { ...layer, layers: layersIn(layerKey(layer.id)) }
-      return layer.type === 'object'
-        ? { ...layer, objects: fieldsIn(layerKey(layer.id)) as LevelObject[] }
-        : layer
-    })
-  const tilesets = [...items.values()]
-    .flatMap(({ fields }) => ('slot' in fields ? fields : []))
-    .sort((a, b) => a.slot - b.slot)
-  return makeLevel({ ...mapIn(items), tilesets, layers: layersIn(MAP), cells })
+  const children = childrenOf(items, () => true)
+  function listIn(parent: string, kind: Kind): Fields[] {
+    const { sortedBy } = kinds[kind]
+    const list = (children.get(parent) ?? []).filter((key) => items.get(key)!.kind === kind).map(withContents)
+    return sortedBy ? list.sort((a, b) => Number(a[sortedBy]) - Number(b[sortedBy])) : list
+  }
+  function withContents(key: string): Fields {
+    const { kind, fields } = items.get(key)!
+    const lists = listsOf(kind, fields).map(({ kind: inner, list }) => [list, listIn(key, inner)] as const)
+    return lists.length ? { ...fields, ...Object.fromEntries(lists) } : fields
+  }
+  return makeLevel({ ...withContents(MAP), cells })
 }

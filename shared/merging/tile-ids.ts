@@ -1,10 +1,11 @@
 import { equalityDeep } from 'lib0/function'
 import { CellGrid } from '../level/cells.ts'
-import { mapLayers } from '../level/extent.ts'
 import { cellLayers } from '../level/layer.ts'
 import { tilesetAt, type Level } from '../level/level.ts'
 import { flagsOf, slotOf, tileCell, tileIdOf } from '../level/tile-cell.ts'
 import { tileIdAt, tileOf, tilePosition, type Sheet, type Tile, type Tileset } from '../level/tileset.ts'
+import { mapItems } from '../records/level-records.ts'
+import { redirected } from '../records/references.ts'
 import { pair } from './pair.ts'
 import { chunksOf, type Sides } from './state.ts'
 
@@ -20,18 +21,10 @@ export interface Renumbered {
 export const isPlaceholder = ({ sheet }: Tileset): boolean =>
   sheet?.picture.path === '' && !sheet.picture.hash
 
-function withIds(tileset: Tileset, idOf: (id: number) => number): Renumbered {
-  const withId = <Entry extends { id: number }>(entry: Entry) => ({ ...entry, id: idOf(entry.id) })
-  const withTile = <Entry extends { tile?: number }>(entry: Entry) =>
-    entry.tile === undefined ? entry : { ...entry, tile: idOf(entry.tile) }
-  const tiles = tileset.tiles.map((tile) => ({ ...withId(tile), animation: tile.animation.map(withTile) }))
-  const wangSets = tileset.wangSets.map((set) => ({
-    ...withTile(set),
-    terrains: set.terrains.map(withTile),
-    tiles: set.tiles.map(withId),
-  }))
-  return { tileset: { ...tileset, tiles, wangSets }, idOf }
-}
+const withIds = (tileset: Tileset, idOf: (id: number) => number): Renumbered => ({
+  tileset: redirected('tileset', tileset, { tileId: idOf }),
+  idOf,
+})
 
 const startsWith = (grids: Grids, first: Grids) => equalityDeep(grids.slice(0, first.length), first)
 
@@ -103,15 +96,11 @@ export function renumbered(level: Level, slots: ReadonlyMap<number, Renumbered>)
     if (type === 'tile') for (const [key, chunk] of chunks) chunks.set(key, chunk.map(cellOf))
     cells.chunks.set(id, chunks)
   }
-  const layers = mapLayers(level.layers, (layer) =>
-    layer.type === 'object'
-      ? {
-          ...layer,
-          objects: layer.objects.map((one) => (one.tile ? { ...one, tile: cellOf(one.tile) } : one)),
-        }
-      : layer,
-  )
-  return { ...level, tilesets, layers, cells }
+  return {
+    ...mapItems('map', level, (kind, item) => redirected(kind, item, { tile: cellOf })),
+    tilesets,
+    cells,
+  }
 }
 
 /** How each side's state of one tileset comes to have ids that mean the same on all sides, and ours unchanged. */
@@ -136,11 +125,11 @@ function sharedIds(sides: Sides<Tileset>): (tileset: Tileset, isOurs: boolean) =
 /** Where both sides grew a sheet or added to a collection, one id means two tiles. The other side's get new ones. */
 export function withOurTileIds(sides: Sides<Level>): Sides<Level> {
   const bySlot = sides.ours.tilesets.flatMap((ours) => {
-    const [base, seen, theirs] = [sides.base, sides.seen, sides.theirs].map((level) =>
+    const [base, theirBase, theirs] = [sides.base, sides.theirBase, sides.theirs].map((level) =>
       tilesetAt(level, ours.slot),
     )
-    return base && seen && theirs
-      ? { slot: ours.slot, renumber: sharedIds({ ours, base, seen, theirs }) }
+    return base && theirBase && theirs
+      ? { slot: ours.slot, renumber: sharedIds({ ours, base, theirBase, theirs }) }
       : []
   })
   const side = (level: Level, isOurs = false) =>
@@ -151,7 +140,7 @@ export function withOurTileIds(sides: Sides<Level>): Sides<Level> {
   return {
     ours: side(sides.ours, true),
     base: side(sides.base),
-    seen: side(sides.seen),
+    theirBase: side(sides.theirBase),
     theirs: side(sides.theirs),
   }
 }

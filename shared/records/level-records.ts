@@ -11,7 +11,7 @@ import type { Fields } from './shapes/tree.ts'
 
 const NOWHERE: PlaceFinder = () => undefined
 
-const itemsIn = (item: FieldsOf<Kind>, list: string) =>
+export const itemsIn = (item: FieldsOf<Kind>, list: string) =>
   ((item as Fields)[list] ?? []) as readonly FieldsOf<Kind>[]
 
 /** An item's fields without what it holds. */

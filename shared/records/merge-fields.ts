@@ -21,11 +21,11 @@ export interface FieldFork<K extends Kind> {
   /** What both sides started from. */
   base: FieldsOf<K>
   /** The base as the other side saw it, without whatever its format could not carry. */
-  seen: FieldsOf<K>
+  theirBase: FieldsOf<K>
   theirs: FieldsOf<K>
 }
 
-type Trees = Record<'ours' | 'base' | 'seen' | 'theirs', Tree | undefined>
+type Trees = Record<'ours' | 'base' | 'theirBase' | 'theirs', Tree | undefined>
 
 interface Rules {
   salt: Editing['salt']
@@ -48,49 +48,49 @@ class Merge {
   constructor(private readonly rules: Rules) {}
 
   of(trees: Trees, path: Path): Tree | undefined {
-    const { ours, base, seen, theirs } = trees
-    if (sameTree(seen, theirs) || sameTree(ours, theirs)) return ours
-    const all = [ours, base, seen, theirs]
+    const { ours, base, theirBase, theirs } = trees
+    if (sameTree(theirBase, theirs) || sameTree(ours, theirs)) return ours
+    const all = [ours, base, theirBase, theirs]
     const isLeaf = all.some((tree) => tree?.leaf !== undefined)
     const comesOrGoes = all.some((tree) => tree?.marker !== undefined) && !(ours && theirs)
     if (isLeaf || comesOrGoes) return this.ofPiece(trees, path)
-    const branches = [...keysOf(ours, seen, theirs)].map((key) => {
+    const branches = [...keysOf(ours, theirBase, theirs)].map((key) => {
       if (key === ORDER) return [key, this.orderOf(trees)] as const
       const [a, b, c, d] = all.map((tree) => branch(tree, key))
-      return [key, this.of({ ours: a, base: b, seen: c, theirs: d }, [...path, key])] as const
+      return [key, this.of({ ours: a, base: b, theirBase: c, theirs: d }, [...path, key])] as const
     })
-    if (!sameOrder(seen, theirs) && !sameOrder(ours, theirs) && this.rules.takes(path))
+    if (!sameOrder(theirBase, theirs) && !sameOrder(ours, theirs) && this.rules.takes(path))
       this.changes.push(path)
     return treeOf(branches)
   }
 
-  private ofPiece({ ours, base, seen, theirs }: Trees, path: Path): Tree | undefined {
+  private ofPiece({ ours, base, theirBase, theirs }: Trees, path: Path): Tree | undefined {
     if (!this.rules.takes(path)) return ours
-    const weRemoved = !ours && seen?.marker !== undefined
+    const weRemoved = !ours && theirBase?.marker !== undefined
     const clashes = !sameTree(ours, base) && (weRemoved || !this.rules.overrides)
     ;(clashes ? this.conflicts : this.changes).push(path)
     return clashes ? ours : theirs
   }
 
   /** Entries that an order does not name come after those that it does. */
-  private orderOf({ ours, base, seen, theirs }: Trees): Tree | undefined {
+  private orderOf({ ours, base, theirBase, theirs }: Trees): Tree | undefined {
     const weChanged = !sameTree(branch(ours, ORDER), branch(base, ORDER))
-    return branch(weChanged && sameOrder(seen, theirs) ? ours : theirs, ORDER)
+    return branch(weChanged && sameOrder(theirBase, theirs) ? ours : theirs, ORDER)
   }
 }
 
 function merged<K extends Kind>(kind: K, ours: FieldsOf<K>, fork: FieldFork<K>, rules: Rules) {
   const merge = new Merge(rules)
-  const [own, base, seen, theirs] = [ours, fork.base, fork.seen, fork.theirs] as [
+  const [own, base, theirBase, theirs] = [ours, fork.base, fork.theirBase, fork.theirs] as [
     Fields,
     Fields,
     Fields,
     Fields,
   ]
   const fields = { ...own }
-  for (const name of Object.keys({ ...seen, ...theirs })) {
-    if (seen[name] === theirs[name]) continue
-    if (rules.overrides && own[name] === seen[name]) {
+  for (const name of Object.keys({ ...theirBase, ...theirs })) {
+    if (theirBase[name] === theirs[name]) continue
+    if (rules.overrides && own[name] === theirBase[name]) {
       fields[name] = theirs[name]
       continue
     }
@@ -98,8 +98,13 @@ function merged<K extends Kind>(kind: K, ours: FieldsOf<K>, fork: FieldFork<K>, 
     const after = (before: Tree | undefined, record: Fields) =>
       shape.split(record[name], { before, salt: rules.salt })
     const first = shape.split(base[name])
-    const asSeen = after(first, seen)
-    const trees = { base: first, seen: asSeen, ours: after(first, own), theirs: after(asSeen, theirs) }
+    const theirFirst = after(first, theirBase)
+    const trees = {
+      base: first,
+      theirBase: theirFirst,
+      ours: after(first, own),
+      theirs: after(theirFirst, theirs),
+    }
     const tree = merge.of(trees, [name])
     if (tree !== trees.ours) fields[name] = shape.join(tree)
   }
@@ -124,14 +129,19 @@ export const mergeFields = <K extends Kind>(
 /** Where two states of one record differ. */
 export function changedPaths<K extends Kind>(kind: K, before: FieldsOf<K>, after: FieldsOf<K>): Path[] {
   if (before === after || JSON.stringify(before) === JSON.stringify(after)) return []
-  return mergeFields(kind, before, { base: before, seen: before, theirs: after }).changes
+  return mergeFields(kind, before, { base: before, theirBase: before, theirs: after }).changes
 }
 
 /** The record as it is now, with what a person changed in the older one that they were looking at. */
-export const rebased = <K extends Kind>(kind: K, now: FieldsOf<K>, seen: FieldsOf<K>, edited: FieldsOf<K>) =>
+export const rebased = <K extends Kind>(
+  kind: K,
+  now: FieldsOf<K>,
+  theirBase: FieldsOf<K>,
+  edited: FieldsOf<K>,
+) =>
   merged(
     kind,
     now,
-    { base: seen, seen, theirs: edited },
+    { base: theirBase, theirBase, theirs: edited },
     { salt: randomId, takes: () => true, overrides: true },
   ).fields

@@ -7,7 +7,7 @@ import { merge } from '../merging/merge.ts'
  * level that the script was given. Returns how many changes the action made.
  */
 export function applyAction(document: LevelDocument, before: Level, after: Level): number {
-  const { level, changes } = merge(document.level, { base: before, seen: before, theirs: after })
+  const { level, changes } = merge(document.level, { base: before, theirBase: before, theirs: after })
   document.changeTo(level)
   return changes
 }

@@ -101,7 +101,7 @@ test("one person's many pulls do not thin away another's base", async () => {
   await paint(block(0, 0, 3, 3, 0))
   for (let i = 0; i < 36; i++) {
     await paint(cell(i % 32, 10 + (i >> 5), 2))
-    await server.post(`${room.path}/pull?holder=bob`, room.keys.edit, {})
+    await server.post(`${room.path}/pull`, room.keys.edit, {})
   }
   ann.paint(cell(20, 20, 1))
   expect([await ann.clone().push(), await ann.push()]).toMatchObject([stopped, merged(1)])

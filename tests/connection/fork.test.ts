@@ -18,8 +18,8 @@ const level = fc
 test('the levels of each fork arrive as they were sent, whatever they share', () => {
   fc.assert(
     fc.property(level, level, fc.boolean(), (base, theirs, unchanged) => {
-      const sent = { base, seen: unchanged ? theirs : base, theirs }
-      const forks = [sent, { base: theirs, seen: base, theirs }]
+      const sent = { base, theirBase: unchanged ? theirs : base, theirs }
+      const forks = [sent, { base: theirs, theirBase: base, theirs }]
       const arrived = decodeComparison(encodeComparison({ forks, hasBase: true, suggestions: [] })).forks
       for (const [i, fork] of forks.entries())
         for (const name in fork) expect(plain(arrived[i][name])).toEqual(plain(fork[name]))

@@ -9,7 +9,7 @@ import { makeTileset, tileArt } from '../../shared/level/tileset.ts'
 import { mergeAgreed } from '../../shared/merging/agreement.ts'
 import { merge } from '../../shared/merging/merge.ts'
 
-const from = (base, theirs) => ({ base, seen: base, theirs })
+const from = (base, theirs) => ({ base, theirBase: base, theirs })
 const codes = ({ conflicts }) => conflicts.map(({ code }) => code)
 
 /** A row of cells, and an object for each number in `xs`. */

@@ -47,27 +47,30 @@ export const readAnnotations = (shape: { class?: string; properties: unknown[] |
   properties: readProperties(shape.properties, file),
 })
 
-export interface Spelling {
+export interface WriteStyle {
   xml: boolean
   classKey: boolean
   numberOf(id: string): number
 }
 
-function writeValue(property: PropertyValue, spelling: Spelling): Shape {
+function writeValue(property: PropertyValue, writeStyle: WriteStyle): Shape {
   const head = { type: property.type, propertytype: property.customType }
   if (property.type === 'color')
     return { ...head, value: writeColour(property.value && property.value.padEnd(9, 'f')) }
-  if (property.type === 'object') return { ...head, value: spelling.numberOf(property.value) }
+  if (property.type === 'object') return { ...head, value: writeStyle.numberOf(property.value) }
   if (property.type === 'list')
-    return { ...head, value: property.value.map((item) => writeValue(item, spelling)) }
+    return { ...head, value: property.value.map((item) => writeValue(item, writeStyle)) }
   if (property.type !== 'class') return { ...head, value: property.value }
-  if (spelling.xml) return { ...head, members: writeProperties(property.value, spelling) }
+  if (writeStyle.xml) return { ...head, members: writeProperties(property.value, writeStyle) }
   const plain = (members: Property[]): Shape =>
-    Object.fromEntries(members.map((member) => [member.name, writeValue(member, spelling).value]))
+    Object.fromEntries(members.map((member) => [member.name, writeValue(member, writeStyle).value]))
   return { ...head, value: plain(property.value) }
 }
 
-export const writeProperties = (properties: readonly Property[], spelling: Spelling): Shape[] | undefined =>
+export const writeProperties = (
+  properties: readonly Property[],
+  writeStyle: WriteStyle,
+): Shape[] | undefined =>
   properties.length
-    ? properties.map((property) => ({ name: property.name, ...writeValue(property, spelling) }))
+    ? properties.map((property) => ({ name: property.name, ...writeValue(property, writeStyle) }))
     : undefined

@@ -1,8 +1,8 @@
 import { equalityDeep } from 'lib0/function'
 import { objectSchema, type LevelObject } from '../../level/object.ts'
 import { check } from '../text.ts'
-import { readProperties, writeProperties, type Spelling } from './annotations.ts'
-import { isDefault, recall, remember } from './memory.ts'
+import { readProperties, writeProperties, type WriteStyle } from './annotations.ts'
+import { isDefault, tiledSourceOf, asSource } from './tiled-source.ts'
 import { readColour, writeColour, type ObjectShape, type Shape } from './shape.ts'
 
 const SHAPES = ['ellipse', 'capsule', 'point', 'polygon', 'polyline', 'text'] as const
@@ -57,7 +57,7 @@ export function readObject(
     },
     properties: [...inherited, ...own],
     source: shape.template
-      ? remember({
+      ? asSource({
           path: shape.template,
           digest: template ? undefined : 'missing',
           own: [
@@ -89,7 +89,7 @@ function writeText({ text, ...style }: NonNullable<LevelObject['text']>): Shape 
   }
 }
 
-function allFields(object: LevelObject, gid: number | undefined, { classKey }: Spelling): Shape {
+function allFields(object: LevelObject, gid: number | undefined, { classKey }: WriteStyle): Shape {
   const { name, x, y, width, height, rotation, opacity, visible, shape, points = [], text } = object
   const form = shape === 'text' ? text && writeText(text) : shape.startsWith('poly') ? points : true
   const fields = {
@@ -122,19 +122,21 @@ export function writeObject(
   object: LevelObject,
   id: number,
   gid: number | undefined,
-  spelling: Spelling,
+  writeStyle: WriteStyle,
   instance?: Instance,
 ): Shape {
-  const fields = Object.entries(allFields(object, gid, spelling))
+  const fields = Object.entries(allFields(object, gid, writeStyle))
   const isUsual = (key: string, value: unknown) =>
     isDefault(key, value) || (value === 0 && (key === 'width' || key === 'height'))
   if (!instance) {
-    const kept = fields.filter(([key, value]) => !isUsual(key, value) || (!spelling.xml && key !== 'opacity'))
-    return { id, ...Object.fromEntries(kept), properties: writeProperties(object.properties, spelling) }
+    const kept = fields.filter(
+      ([key, value]) => !isUsual(key, value) || (!writeStyle.xml && key !== 'opacity'),
+    )
+    return { id, ...Object.fromEntries(kept), properties: writeProperties(object.properties, writeStyle) }
   }
-  const { own = [] } = recall(object)
+  const { own = [] } = tiledSourceOf(object)
   const { path, template } = instance
-  const inherited = template && allFields(template.object, template.gid, spelling)
+  const inherited = template && allFields(template.object, template.gid, writeStyle)
   const differs = ([key, value]: [string, unknown]) =>
     key === 'x' ||
     key === 'y' ||
@@ -149,6 +151,6 @@ export function writeObject(
     id,
     template: path,
     ...Object.fromEntries(fields.filter(differs)),
-    properties: writeProperties(properties, spelling),
+    properties: writeProperties(properties, writeStyle),
   }
 }

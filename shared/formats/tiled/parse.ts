@@ -1,5 +1,5 @@
 import { decodeText, parseJson } from '../text.ts'
-import type { Style } from './memory.ts'
+import type { Style } from './tiled-source.ts'
 import { refuse } from './messages.ts'
 import { readXml } from './read-xml.ts'
 import type { Shape } from './shape.ts'

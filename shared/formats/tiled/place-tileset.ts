@@ -5,8 +5,8 @@ import { UserError } from '../../messages/message.ts'
 import type { OutputFile, Writing } from '../format.ts'
 import { Input } from '../input.ts'
 import { bytesOf, isInside, pathFrom, stemOf, type Output } from '../output.ts'
-import type { Spelling } from './annotations.ts'
-import { recall, type Style } from './memory.ts'
+import type { WriteStyle } from './annotations.ts'
+import { tiledSourceOf, type Style } from './tiled-source.ts'
 import { say } from './messages.ts'
 import { parseTiled } from './parse.ts'
 import { readTileset } from './read-tileset.ts'
@@ -50,10 +50,10 @@ export async function placeTileset(
   tileset: Tileset,
   writing: Writing,
   output: Output,
-  spelling: Spelling,
+  writeStyle: WriteStyle,
   external: boolean,
 ): Promise<Shape> {
-  const { path, digest, raw, columns, ...memory } = recall(tileset)
+  const { path, digest, raw, columns, ...tiledSource } = tiledSourceOf(tileset)
   if (digest === 'missing') return { source: path }
   const ours = digestOf(tileset)
   const there = external && path !== undefined ? await tilesetAt(path, writing) : undefined
@@ -65,16 +65,16 @@ export async function placeTileset(
   if (columns !== undefined && columns !== numbering(tileset).columns)
     output.notes.add(say('renumbered', { name: tileset.name }))
   const namesFrom = await placePictures(picturesOf({ tilesets: [tileset], layers: [] }), output, writing.path)
-  if (!external) return writeTileset(tileset, spelling, namesFrom(writing.path))
+  if (!external) return writeTileset(tileset, writeStyle, namesFrom(writing.path))
 
-  const style = (path !== undefined && memory.style) || { dialect: spelling.xml ? 'xml' : 'json' }
+  const style = (path !== undefined && tiledSource.style) || { dialect: writeStyle.xml ? 'xml' : 'json' }
   const xml = style.dialect === 'xml'
   const head = { type: 'tileset', version: raw?.version ?? '1.10', tiledversion: raw?.tiledversion }
   const textAt = (file: string) =>
     textOf(
       {
         ...head,
-        ...writeTileset(tileset, { ...spelling, xml, classKey: !!style.classKey }, namesFrom(file)),
+        ...writeTileset(tileset, { ...writeStyle, xml, classKey: !!style.classKey }, namesFrom(file)),
       },
       style,
     )

@@ -12,7 +12,7 @@ import { stemOf } from '../output.ts'
 import { check } from '../text.ts'
 import { objectId, readAnnotations } from './annotations.ts'
 import { readGids } from './read-cells.ts'
-import { rawOf, remember, UNLISTED, type Style } from './memory.ts'
+import { rawOf, asSource, UNLISTED, type Style } from './tiled-source.ts'
 import { refuse } from './messages.ts'
 import { readObject } from './objects.ts'
 import { parseTiled } from './parse.ts'
@@ -55,8 +55,8 @@ class MapReader {
     const shape = file?.shape ?? embedded
     const tileset = await readTileset(shape, slot, input, source ?? this.reading.path, source)
     const columns = tileset.sheet?.grids[0]?.columns
-    const memory = { firstgid, path: source, raw: rawOf(shape), style: file?.style ?? style, columns }
-    return { ...tileset, source: remember({ ...memory, digest: file && digestOf(tileset) }) }
+    const tiledSource = { firstgid, path: source, raw: rawOf(shape), style: file?.style ?? style, columns }
+    return { ...tileset, source: asSource({ ...tiledSource, digest: file && digestOf(tileset) }) }
   }
 
   /** Stands in for a tileset that was not found, with room for every tile that the map uses. */
@@ -66,7 +66,7 @@ class MapReader {
     const side = (tile: number) => Math.min(columns * tile, limits.pictureSide)
     const picture = { path: '', width: side(tileWidth), height: side(tileHeight) }
     const sheet = makeSheet({ tileWidth, tileHeight }, { picture, margin: 0, spacing: 0 })
-    const source = remember({ firstgid, path, digest: 'missing' })
+    const source = asSource({ firstgid, path, digest: 'missing' })
     return makeTileset({ slot, name: stemOf(path), tileWidth, tileHeight, sheet, source })
   }
 
@@ -154,7 +154,7 @@ class MapReader {
       repeatX: shape.repeatx,
       repeatY: shape.repeaty,
       ...readAnnotations(shape, file),
-      source: remember({ raw: rawOf(raw) }),
+      source: asSource({ raw: rawOf(raw) }),
     }
     const fields = check(layerFieldsSchema, given, file, at)
     if (fields.type === 'group')
@@ -199,7 +199,7 @@ export async function readMap(reading: Reading): Promise<Imported> {
     parallaxOriginY: map.parallaxoriginy,
     nextNumbers: { layer: map.nextlayerid, object: map.nextobjectid },
     ...readAnnotations(map, path),
-    source: remember({ style, raw: rawOf(shape) }),
+    source: asSource({ style, raw: rawOf(shape) }),
   }
   return reader.input.finish(
     makeLevel({ ...check(mapFieldsSchema, fields, path), tilesets, layers, cells: reader.cells }),

@@ -1,6 +1,6 @@
 import { numbersText } from '../rows.ts'
 import { GidRows } from './write-cells.ts'
-import type { Style } from './memory.ts'
+import type { Style } from './tiled-source.ts'
 
 type Pieces = Generator<string | Uint8Array>
 

@@ -16,9 +16,9 @@ import type { Exported, Writing } from '../format.ts'
 import { refuse } from '../messages.ts'
 import { Output } from '../output.ts'
 import { eachRow, enforceDense } from '../rows.ts'
-import { writeProperties, type Spelling } from './annotations.ts'
+import { writeProperties, type WriteStyle } from './annotations.ts'
 import { GidRows, packGids } from './write-cells.ts'
-import { recall, spell, UNLISTED, type Style } from './memory.ts'
+import { tiledSourceOf, fieldsAsWritten, UNLISTED, type Style } from './tiled-source.ts'
 import { fitsTemplate, writeObject, type Instance } from './objects.ts'
 import { placePictures, placeTileset, textOf } from './place-tileset.ts'
 import { readTemplate } from './read-template.ts'
@@ -33,7 +33,7 @@ class MapWriter {
   readonly style: Style
   private readonly level: Level
   private readonly sameDialect: boolean
-  private readonly spelling: Spelling
+  private readonly writeStyle: WriteStyle
   private readonly layerNumbers
   private readonly objectNumbers
   private readonly slots = new Map<number, { firstgid: number; idOf(id: number): number | undefined }>()
@@ -48,7 +48,7 @@ class MapWriter {
     const tileLayers = allLayers(writing.level).filter(({ type }) => type === 'tile')
     if (writing.level.bounds) enforceDense(writing.level.bounds, tileLayers.length)
     const level = (this.level = writing.level.bounds ? movedTo(writing.level) : writing.level)
-    const { style } = recall(level)
+    const { style } = tiledSourceOf(level)
     this.output = new Output(writing)
     this.sameDialect = style?.dialect === dialect
     this.style = style && this.sameDialect ? style : { dialect, classKey: style?.classKey }
@@ -56,12 +56,12 @@ class MapWriter {
     this.objectNumbers = numbersFor(allObjects(level), level.nextNumbers?.object)
     const numberOf = (id: string) =>
       this.objectNumbers.numbers.get(id) ?? Number(/^o(\d+)$/.exec(id)?.[1] ?? 0)
-    this.spelling = { xml: dialect === 'xml', classKey: !!this.style.classKey, numberOf }
+    this.writeStyle = { xml: dialect === 'xml', classKey: !!this.style.classKey, numberOf }
   }
 
   async map(): Promise<Shape> {
-    const { level, spelling, output, writing } = this
-    const { raw } = recall(level)
+    const { level, writeStyle, output, writing } = this
+    const { raw } = tiledSourceOf(level)
     const tilesets = await this.tilesets()
     await this.findTemplates()
     const namesFrom = await placePictures(
@@ -78,7 +78,7 @@ class MapWriter {
       class: level.class,
       orientation: level.orientation,
       renderorder: level.renderOrder,
-      compressionlevel: raw?.compressionlevel ?? (spelling.xml ? undefined : -1),
+      compressionlevel: raw?.compressionlevel ?? (writeStyle.xml ? undefined : -1),
       ...this.size,
       tilewidth: level.tileWidth,
       tileheight: level.tileHeight,
@@ -92,48 +92,48 @@ class MapWriter {
       nextlayerid: this.layerNumbers.next,
       nextobjectid: this.objectNumbers.next,
       type: 'map',
-      properties: writeProperties(level.properties, spelling),
+      properties: writeProperties(level.properties, writeStyle),
       tilesets: tilesets.filter((_, i) => this.isListed(level.tilesets[i]!)),
       layers,
     }
-    const spelled = spell(fields, raw, this.sameDialect)
-    return level.bounds ? spelled : { ...spelled, infinite: true }
+    const written = fieldsAsWritten(fields, raw, this.sameDialect)
+    return level.bounds ? written : { ...written, infinite: true }
   }
 
   /** A tileset that came only with a template stays out of the map until the map itself uses it. */
   private isListed(tileset: Tileset): boolean {
-    return (recall(tileset).firstgid ?? 0) < UNLISTED || this.used.has(tileset.slot)
+    return (tiledSourceOf(tileset).firstgid ?? 0) < UNLISTED || this.used.has(tileset.slot)
   }
 
   private get size() {
-    const size = this.level.bounds ?? recall(this.level).raw
+    const size = this.level.bounds ?? tiledSourceOf(this.level).raw
     return { width: size?.width ?? 32, height: size?.height ?? 32 }
   }
 
   private async tilesets(): Promise<Shape[]> {
-    const { tilesets: wanted = this.sameDialect || this.spelling.xml ? 'kept' : 'embedded' } =
+    const { tilesets: wanted = this.sameDialect || this.writeStyle.xml ? 'kept' : 'embedded' } =
       this.writing.options
     if (!['kept', 'embedded', 'external'].includes(wanted))
       throw refuse('bad-option', { option: 'tilesets', expected: 'embedded | external' })
     const entries: Shape[] = []
     let free = 1
     for (const tileset of this.level.tilesets) {
-      const memory = recall(tileset)
+      const tiledSource = tiledSourceOf(tileset)
       const { idOf, span } = numbering(tileset)
-      const missing = memory.digest === 'missing'
+      const missing = tiledSource.digest === 'missing'
       const firstgid =
-        memory.firstgid && memory.firstgid < UNLISTED && (memory.firstgid >= free || missing)
-          ? memory.firstgid
+        tiledSource.firstgid && tiledSource.firstgid < UNLISTED && (tiledSource.firstgid >= free || missing)
+          ? tiledSource.firstgid
           : free
       const nextKnown = this.level.tilesets
-        .map(recall)
+        .map(tiledSourceOf)
         .find((other) => (other.firstgid ?? 0) > firstgid)?.firstgid
       free = missing && nextKnown ? Math.min(nextKnown, firstgid + span) : firstgid + Math.max(1, span)
       this.slots.set(tileset.slot, { firstgid, idOf })
-      const external = wanted === 'kept' ? memory.path !== undefined : wanted === 'external'
+      const external = wanted === 'kept' ? tiledSource.path !== undefined : wanted === 'external'
       entries.push({
         firstgid,
-        ...(await placeTileset(tileset, this.writing, this.output, this.spelling, external)),
+        ...(await placeTileset(tileset, this.writing, this.output, this.writeStyle, external)),
       })
     }
     return entries
@@ -142,14 +142,14 @@ class MapWriter {
   /** An object stays an instance only where its template is in place. */
   private async findTemplates(): Promise<void> {
     for (const path of new Set(
-      allObjects(this.level).map((object) => object.source && recall(object).path),
+      allObjects(this.level).map((object) => object.source && tiledSourceOf(object).path),
     )) {
       const bytes = path && (await this.writing.files.read(this.output.resolve(path)))
       if (!path || !bytes) continue
       try {
         const { object, tile } = readTemplate(bytes, path)
         const tileset =
-          tile && this.level.tilesets.find((one) => normalize(recall(one).path ?? '') === tile.path)
+          tile && this.level.tilesets.find((one) => normalize(tiledSourceOf(one).path ?? '') === tile.path)
         const gid = tileset && ((this.slots.get(tileset.slot)!.firstgid + tile.id) | tile.flags) >>> 0
         this.templates.set(path, { path, template: { object, gid } })
       } catch (error) {
@@ -167,12 +167,12 @@ class MapWriter {
   }
 
   private object(object: LevelObject, layer: string): Shape {
-    const { path, digest } = object.source ? recall(object) : {}
+    const { path, digest } = object.source ? tiledSourceOf(object) : {}
     let instance = path === undefined ? undefined : digest === 'missing' ? { path } : this.templates.get(path)
     if (instance?.template && !fitsTemplate(object, instance.template.object)) instance = undefined
     if (path && !instance) this.output.notes.lose('templates', path)
     const gid = object.tile ? this.gidOf(object.tile, layer) || undefined : undefined
-    const shape = writeObject(object, this.spelling.numberOf(object.id), gid, this.spelling, instance)
+    const shape = writeObject(object, this.writeStyle.numberOf(object.id), gid, this.writeStyle, instance)
     if (shape.gid) this.used.add(slotOf(object.tile!))
     return shape
   }
@@ -180,7 +180,7 @@ class MapWriter {
   /** The rectangles of an infinite layer that hold something, in Tiled's order. */
   private chunksOf(layer: string): Rect[] {
     const { cells } = this.level
-    const { width, height } = settingsSchema.safeParse(recall(this.level).raw?.editorsettings).data
+    const { width, height } = settingsSchema.safeParse(tiledSourceOf(this.level).raw?.editorsettings).data
       ?.chunksize ?? { width: 16, height: 16 }
     const rects = new Map<string, Rect>()
     for (const ours of Array.from(cells.keys(layer), chunkRect)) {
@@ -195,8 +195,8 @@ class MapWriter {
   }
 
   private cells(layer: TileLayer): Shape {
-    const { level, spelling } = this
-    const raw = this.sameDialect ? recall(layer).raw : undefined
+    const { level, writeStyle } = this
+    const raw = this.sameDialect ? tiledSourceOf(layer).raw : undefined
     const asked = this.writing.options.encoding ?? (raw?.compression || raw?.encoding)
     const kind = ['csv', 'xml', 'base64', 'zlib', 'gzip', 'zstd'].find((name) => name === (asked ?? 'csv'))
     if (!kind) throw refuse('bad-option', { option: 'encoding', expected: 'csv | base64 | zlib | gzip' })
@@ -226,7 +226,7 @@ class MapWriter {
     // Rows are read after the notes have been handed over, so look for strays now.
     for (const key of plain ? level.cells.keys(layer.id) : [])
       toGids(level.cells.chunk(layer.id, key)!.slice())
-    const head = { encoding: plain ? (spelling.xml ? kind : raw?.encoding) : 'base64', compression }
+    const head = { encoding: plain ? (writeStyle.xml ? kind : raw?.encoding) : 'base64', compression }
     if (level.bounds)
       return { ...this.size, ...head, data: data(level.bounds), startx: undefined, starty: undefined }
     const rects = this.chunksOf(layer.id)
@@ -241,22 +241,22 @@ class MapWriter {
       raw.starty === starty &&
       size.width <= Number(width) &&
       size.height <= Number(height)
-    const box = spelling.xml
+    const box = writeStyle.xml
       ? { width, height, startx: undefined, starty: undefined }
       : { ...(covers ? { width, height } : size), startx, starty }
     return { ...box, ...head, chunks: rects.map((rect) => ({ ...rect, data: data(rect) })) }
   }
 
   private layers(layers: readonly Layer[]): Shape[] {
-    const { spelling } = this
+    const { writeStyle } = this
     return layers.flatMap((layer) => {
       if (layer.type === 'value') {
         this.output.notes.lose('value', layer.name)
         return []
       }
-      const { raw } = recall(layer)
+      const { raw } = tiledSourceOf(layer)
       const moved = layer.offsetX !== 0 || layer.offsetY !== 0
-      const zero = spelling.xml ? undefined : 0
+      const zero = writeStyle.xml ? undefined : 0
       const fields = {
         ...(layer.type === 'object' && { color: writeColour(layer.colour), draworder: layer.drawOrder }),
         id: this.layerNumbers.numbers.get(layer.id),
@@ -278,18 +278,18 @@ class MapWriter {
           repeaty: layer.repeatY,
           ...imageFields(layer.picture, this.pictureName),
         }),
-        ...(layer.type === 'image' && !layer.picture && !spelling.xml && { image: '' }),
+        ...(layer.type === 'image' && !layer.picture && !writeStyle.xml && { image: '' }),
         ...(layer.type === 'object' && {
           objects: layer.objects.map((object) => this.object(object, layer.name)),
         }),
         ...(layer.type === 'group' && { layers: this.layers(layer.layers) }),
-        properties: writeProperties(layer.properties, spelling),
+        properties: writeProperties(layer.properties, writeStyle),
       }
       const always = [
-        ...(spelling.xml ? [] : ['name', 'visible', 'opacity', 'draworder']),
+        ...(writeStyle.xml ? [] : ['name', 'visible', 'opacity', 'draworder']),
         ...(moved ? ['offsetx', 'offsety'] : []),
       ]
-      return [spell(fields, raw, this.sameDialect, always)]
+      return [fieldsAsWritten(fields, raw, this.sameDialect, always)]
     })
   }
 }

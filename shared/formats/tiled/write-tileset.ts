@@ -1,7 +1,7 @@
 import { pictureHash, type Picture } from '../../level/picture.ts'
 import { gridOf, tilePosition, type Tileset } from '../../level/tileset.ts'
-import { writeProperties, type Spelling } from './annotations.ts'
-import { recall, spell } from './memory.ts'
+import { writeProperties, type WriteStyle } from './annotations.ts'
+import { tiledSourceOf, fieldsAsWritten } from './tiled-source.ts'
 import { writeObject } from './objects.ts'
 import { writeColour, type Shape } from './shape.ts'
 
@@ -28,31 +28,33 @@ export const imageFields = (picture: Picture | undefined, path: (picture: Pictur
 
 export function writeTileset(
   tileset: Tileset,
-  spelling: Spelling,
+  writeStyle: WriteStyle,
   path: (picture: Picture) => string,
 ): Shape {
   const { idOf, columns, count } = numbering(tileset)
   const { sheet, offsetX: x, offsetY: y } = tileset
-  const { raw, style } = recall(tileset)
+  const { raw, style } = tiledSourceOf(tileset)
   const some = <Item>(items: Item[]) => (items.length ? items : undefined)
   const renumbered = <Item extends { id: number }>(items: readonly Item[]) =>
     items.flatMap((item) => (idOf(item.id) === undefined ? [] : [{ ...item, id: idOf(item.id)! }]))
   const icon = (tile: number | undefined) => (tile === undefined ? -1 : (idOf(tile) ?? -1))
   const tiles = renumbered(tileset.tiles).map(({ id, crop, picture, collision, ...tile }) => ({
     id,
-    ...spell(
-      { [spelling.classKey ? 'class' : 'type']: tile.class, probability: tile.probability },
+    ...fieldsAsWritten(
+      { [writeStyle.classKey ? 'class' : 'type']: tile.class, probability: tile.probability },
       undefined,
       false,
     ),
     ...crop,
     ...imageFields(picture, path),
-    properties: writeProperties(tile.properties, spelling),
+    properties: writeProperties(tile.properties, writeStyle),
     objectgroup: some(collision) && {
       type: 'objectgroup',
       draworder: 'index',
-      ...(!spelling.xml && { name: '', opacity: 1, visible: true, x: 0, y: 0 }),
-      objects: collision.map((object, i) => writeObject(object, object.number ?? i + 1, undefined, spelling)),
+      ...(!writeStyle.xml && { name: '', opacity: 1, visible: true, x: 0, y: 0 }),
+      objects: collision.map((object, i) =>
+        writeObject(object, object.number ?? i + 1, undefined, writeStyle),
+      ),
     },
     animation: some(
       tile.animation.map((frame) => ({ tileid: idOf(frame.tile) ?? id, duration: frame.milliseconds })),
@@ -69,12 +71,12 @@ export function writeTileset(
       color: writeColour(terrain.colour),
       tile: icon(terrain.tile),
       probability: terrain.probability,
-      properties: writeProperties(terrain.properties, spelling),
+      properties: writeProperties(terrain.properties, writeStyle),
     })),
     wangtiles: renumbered(set.tiles)
       .sort((a, b) => a.id - b.id)
       .map(({ id, wang }) => ({ tileid: id, wangid: wang })),
-    properties: writeProperties(set.properties, spelling),
+    properties: writeProperties(set.properties, writeStyle),
   }))
   const fields = {
     version: undefined,
@@ -93,17 +95,17 @@ export function writeTileset(
     fillmode: tileset.fillMode,
     ...imageFields(sheet?.picture, path),
     tileoffset: x || y ? { x, y } : undefined,
-    properties: writeProperties(tileset.properties, spelling),
+    properties: writeProperties(tileset.properties, writeStyle),
     tiles: some(tiles),
     wangsets: some(wangsets),
   }
-  const sameDialect = style?.dialect === (spelling.xml ? 'xml' : 'json')
-  return spell(fields, raw, sameDialect, spelling.xml ? ['name'] : ['name', 'spacing', 'margin'])
+  const sameDialect = style?.dialect === (writeStyle.xml ? 'xml' : 'json')
+  return fieldsAsWritten(fields, raw, sameDialect, writeStyle.xml ? ['name'] : ['name', 'spacing', 'margin'])
 }
 
 /** Equal for tilesets that mean the same, however they were written and wherever their pictures are. */
 export function digestOf(tileset: Tileset): string {
-  const spelling = { xml: true, classKey: false, numberOf: () => 0 }
-  const shape = writeTileset({ ...tileset, source: undefined }, spelling, ({ hash }) => hash ?? '')
+  const writeStyle = { xml: true, classKey: false, numberOf: () => 0 }
+  const shape = writeTileset({ ...tileset, source: undefined }, writeStyle, ({ hash }) => hash ?? '')
   return pictureHash(new TextEncoder().encode(JSON.stringify(shape)))
 }

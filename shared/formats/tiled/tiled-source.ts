@@ -19,7 +19,7 @@ const styleSchema = z.object({
 
 export type Style = z.output<typeof styleSchema>
 
-const memorySchema = z.object({
+const tiledSourceSchema = z.object({
   style: z.optional(styleSchema),
   /** The attributes as they were written, in order. */
   raw: z.optional(z.record(name, z.union([scalar, settings]))),
@@ -35,13 +35,13 @@ const memorySchema = z.object({
 })
 
 /** How a Tiled file wrote one part of a level. */
-export type Memory = z.output<typeof memorySchema>
+export type TiledSource = z.output<typeof tiledSourceSchema>
 
-export const recall = (part: { source?: Record<string, unknown> }): Memory =>
-  memorySchema.safeParse(part.source?.tiled).data ?? {}
+export const tiledSourceOf = (part: { source?: Record<string, unknown> }): TiledSource =>
+  tiledSourceSchema.safeParse(part.source?.tiled).data ?? {}
 
-export const remember = (memory: Memory) => ({
-  tiled: JSON.parse(JSON.stringify(memory)) as z.core.util.JSONType,
+export const asSource = (tiledSource: TiledSource) => ({
+  tiled: JSON.parse(JSON.stringify(tiledSource)) as z.core.util.JSONType,
 })
 
 /** Above every real `firstgid`: it marks a tileset that a template uses and the map does not list. */
@@ -51,14 +51,14 @@ export const UNLISTED = 2 ** 28
 const PASSED_ON = ['editorsettings', 'grid', 'transformations']
 const NOT_KEPT = ['data', 'image', 'imagedata', 'source', 'firstgid']
 
-export function rawOf(shape: unknown): Memory['raw'] {
+export function rawOf(shape: unknown): TiledSource['raw'] {
   const kept = Object.entries(shape as Shape).filter(
     ([key, value]) =>
       name.safeParse(key).success &&
       !NOT_KEPT.includes(key) &&
       (PASSED_ON.includes(key) ? settings : scalar).safeParse(value).success,
   )
-  return Object.fromEntries(kept) as Memory['raw']
+  return Object.fromEntries(kept) as TiledSource['raw']
 }
 
 const DEFAULTS: Shape = {
@@ -107,7 +107,12 @@ const DERIVED = [
  * A part's fields as its file spelled them: in its order, with what it had that we do not use, and with no more
  * defaults than it had. `always` names the defaults that a new file spells out.
  */
-export function spell(fields: Shape, raw: Memory['raw'], sameDialect: boolean, always: string[] = []): Shape {
+export function fieldsAsWritten(
+  fields: Shape,
+  raw: TiledSource['raw'],
+  sameDialect: boolean,
+  always: string[] = [],
+): Shape {
   const had = sameDialect ? raw : undefined
   const unknown = Object.entries(raw ?? {}).filter(([key]) => !(key in fields))
   const needed = ([key, value]: [string, unknown]) =>
