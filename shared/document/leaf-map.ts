@@ -24,9 +24,11 @@ const REMOVAL = ' removed'
 export interface LeafAddress {
   name: string
   path: Path
+  /** Its `keyOf`, where that is known already. */
+  key?: string
 }
 
-export const keyOf = ({ name, path }: LeafAddress): string => `${name} ${JSON.stringify(path)}`
+export const keyOf = ({ name, path, key }: LeafAddress): string => key ?? `${name} ${JSON.stringify(path)}`
 
 const storedKey = (leaf: LeafAddress): string =>
   keyOf(leaf) + (formatNeeded(kindNamed(leaf.name), leaf.path) === 2 ? SECOND_FORMAT : '')

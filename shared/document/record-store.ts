@@ -5,7 +5,8 @@ import { EditedRecord } from '../records/edited-record.ts'
 import { kinds, type Kind } from '../records/kinds/kinds.ts'
 import { storedPath, type LeafChange } from '../records/shapes/leaf-changes.ts'
 import {
-  flatFields,
+  differingFields,
+  fieldOf,
   kindNamed,
   nameOf,
   parseField,
@@ -92,10 +93,9 @@ export class RecordStore implements RecordSource {
   put(record: LevelRecord): LeafEdit[] {
     const edited = this.read(nameOf(record))
     if (!edited) return [this.create(record)]
-    const [given, present] = [flatFields(record), flatFields(edited.now)]
     const changes: LeafChange[] = []
-    for (const field in { ...present, ...given }) {
-      const parsed = given[field] === present[field] ? undefined : parseField(record, field, given[field])
+    for (const field of differingFields(edited.now, record)) {
+      const parsed = parseField(record, field, fieldOf(record, field))
       if (parsed) for (const change of edited.changesTo(field, checked(parsed, [field]))) changes.push(change)
     }
     return changes.map((change) => this.write(record, change))
@@ -104,17 +104,18 @@ export class RecordStore implements RecordSource {
   write(record: LevelRecord, { path, json, entry }: LeafChange): LeafEdit {
     const { shape } = kinds[record.kind]
     const leaf = { name: nameOf(record), path: storedPath(shape, path) }
-    const before = this.leaves.get(leaf)
-    this.leaves.set(leaf, json)
-    return {
+    const edit: LeafEdit = {
       name: leaf.name,
       path: leaf.path,
       key: keyOf(leaf),
-      before,
+      before: undefined,
       after: json,
       isOrder: path.at(-1) === ORDER,
       entry: isRecordMarker(path) ? 'reused' : entry,
     }
+    edit.before = this.leaves.get(edit)
+    this.leaves.set(edit, json)
+    return edit
   }
 
   /** The record, then each layer that it is in, innermost first. Deleted ones too. */

@@ -1,3 +1,4 @@
+import { setIfUndefined } from 'lib0/map'
 import { readJson } from '../json.ts'
 import { randomId } from '../level/id.ts'
 import { inReadingOrder, type StoredLeaf } from './first-format.ts'
@@ -41,27 +42,33 @@ function ofStoredType(created: LevelRecord, leaves: readonly StoredLeaf[]): Leve
 export class EditedRecord {
   readonly now: LevelRecord
   private readonly base: LevelRecord
-  private readonly edited: Map<string, EditedField> | undefined
+  /** The fields that are divided and have leaves. Whole ones are quick to read again. */
+  private divided: Map<string, EditedField> | undefined
 
   /** What has not changed since an `earlier` reading is taken from it. */
   constructor(
     readonly created: LevelRecord,
-    leaves: readonly StoredLeaf[],
+    private readonly leaves: readonly StoredLeaf[],
     earlier?: EditedRecord,
   ) {
     this.now = this.base = created
     if (leaves.length === 0) return
-    this.edited = new Map()
     this.base = ofStoredType(created, leaves)
-    const reusable = earlier?.base === this.base ? earlier.edited : undefined
     const values = new Map<string, unknown>()
+    let byField: Map<string, StoredLeaf[]> | undefined
     for (const leaf of leaves) {
       const name = String(leaf.path[0])
-      if (this.edited.has(name)) continue
-      const own = leaves.filter(({ path }) => path[0] === name)
-      const known = reusable?.get(name)
+      if (this.shapeOf(name) !== whole)
+        setIfUndefined((byField ??= new Map()), name, (): StoredLeaf[] => []).push(leaf)
+      else if (leaf.path.length === 1 && leaf.format === 1) {
+        const parsed = parseField(this.base, name, readJson(leaf.json))
+        if (parsed?.success) values.set(name, parsed.data)
+      }
+    }
+    for (const [name, own] of byField ?? []) {
+      const known = earlier?.base === this.base ? earlier.divided?.get(name) : undefined
       const field = known && sameLeaves(known.leaves, own) ? known : this.read(name, own)
-      this.edited.set(name, field)
+      ;(this.divided ??= new Map()).set(name, field)
       if (field.sound) values.set(name, field.sound.value)
     }
     this.now = withFields(this.base, values)
@@ -69,12 +76,12 @@ export class EditedRecord {
 
   /** The fields that have a leaf stored, in order of name. */
   get editedFields(): string[] {
-    return [...(this.edited?.keys() ?? [])].sort()
+    return [...new Set(this.leaves.map(({ path }) => String(path[0])))].sort()
   }
 
   /** All that is stored for a field, with what is hidden, such as the content of a removed entry. */
   stored(name: string): Tree | undefined {
-    const field = this.edited?.get(name)
+    const field = this.divided?.get(name)
     return field ? field.tree : this.shapeOf(name).split(fieldOf(this.base, name))
   }
 
@@ -86,7 +93,7 @@ export class EditedRecord {
       const json = JSON.stringify(value)
       return json === JSON.stringify(present) ? [] : [{ path: [name], json: json ?? REMOVED }]
     }
-    const field = this.edited?.get(name)
+    const field = this.divided?.get(name)
     const stored = this.stored(name)
     const editing = { before: stored, salt: randomId }
     const shown = field ? shape.split(present, editing) : stored

@@ -26,7 +26,6 @@ export function inReadingOrder(
   leaves: readonly StoredLeaf[],
   created: Tree | undefined,
 ): readonly StoredLeaf[] {
-  if (leaves.length === 1 && leaves[0]!.path.length === 1) return leaves
   const ids = new Map<string, boolean>()
   for (const { format, path, json } of leaves)
     if (format === 1 && path.at(-1) === 'id') ids.set(JSON.stringify(path.slice(0, -1)), json !== REMOVED)

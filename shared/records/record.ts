@@ -57,17 +57,24 @@ export function parseRecord(name: string, flat: unknown): LevelRecord | undefine
 export const fieldOf = (record: LevelRecord, name: string): unknown =>
   name === 'place' || name === 'deleted' ? record[name] : (record.fields as Fields)[name]
 
+/** Of their `flatFields`, those that are not the very same value. */
+export function differingFields(a: LevelRecord, b: LevelRecord): string[] {
+  const [first, second] = [a.fields as Fields, b.fields as Fields]
+  const names = first === second ? [] : Object.keys(second).filter((name) => first[name] !== second[name])
+  if (first !== second) for (const name in first) if (!(name in second)) names.push(name)
+  if (a.place !== b.place) names.push('place')
+  if (a.deleted !== b.deleted) names.push('deleted')
+  return names
+}
+
 type FieldSchemas = Record<string, z.ZodMiniType>
 
 /** In the order that they are written. A layer's depend on its type. */
 function fieldSchemas({ kind, fields }: LevelRecord): FieldSchemas {
-  const { schema } = kinds[kind]
-  const options = (
-    schema instanceof z.ZodMiniDiscriminatedUnion ? schema.def.options : [schema]
-  ) as z.ZodMiniObject<FieldSchemas>[]
-  const isOfItsType = ({ shape: { type } }: (typeof options)[number]) =>
-    !(type instanceof z.ZodMiniLiteral) || type.def.values[0] === (fields as Fields).type
-  return options.find(isOfItsType)?.shape ?? {}
+  const { def } = kinds[kind].schema as
+    z.ZodMiniObject<FieldSchemas> | z.ZodMiniUnion<z.ZodMiniObject<FieldSchemas>[]>
+  if (def.type === 'object') return def.shape
+  return def.options.find(({ shape }) => shape.type?.safeParse((fields as Fields).type).success)?.shape ?? {}
 }
 
 /** Checks a new value for one of its `flatFields`. Undefined if it has no such field that can change. */
@@ -82,14 +89,14 @@ export function parseField(record: LevelRecord, name: string, value: unknown) {
 
 /** With other values, from `parseField`, for some of its `flatFields`. */
 export function withFields(record: LevelRecord, values: ReadonlyMap<string, unknown>): LevelRecord {
-  const valueOf = (name: string) => (values.has(name) ? frozen(values.get(name)) : fieldOf(record, name))
+  const old = record.fields as Fields
   const fields: Fields = {}
   for (const name in fieldSchemas(record)) {
-    const value = valueOf(name)
+    const value = values.has(name) ? frozen(values.get(name)) : old[name]
     if (value !== undefined) fields[name] = value
   }
-  const state = { place: valueOf('place'), deleted: valueOf('deleted') }
-  return { kind: record.kind, id: record.id, fields: Object.freeze(fields), ...state } as LevelRecord
+  const [place, deleted] = [values.get('place') ?? record.place, values.get('deleted') ?? record.deleted]
+  return { kind: record.kind, id: record.id, fields: Object.freeze(fields), place, deleted } as LevelRecord
 }
 
 const frozen = (value: unknown) =>

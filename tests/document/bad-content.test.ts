@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { makeLevel } from '../../shared/level/level.ts'
-import { contents, get, put, reopened, replicas, send, sync, upkeep } from './replica.ts'
+import { makeTileset } from '../../shared/level/tileset.ts'
+import { blankLevel, contents, get, put, reopened, replicas, send, sync, upkeep } from './replica.ts'
 
 function honestEntries() {
   const [a, server] = replicas(2)
@@ -120,4 +121,28 @@ test("a wrong value in one field leaves a teammate's change to another", () => {
   a.updateLayer('ground', { name: 'Kept' })
   a.doc.getMap('records').set('layer:ground ["opacity"]', '"clear"')
   expect(a.level.layers[0]).toMatchObject({ name: 'Kept', opacity: 1 })
+})
+
+test('a record with a great many odd leaves reads the same on every replica', () => {
+  const grids = Array.from({ length: 30_000 }, () => ({ columns: 1, rows: 1 }))
+  const picture = { width: 8, height: 8 }
+  const [a] = replicas(
+    1,
+    blankLevel({
+      tilesets: [makeTileset({ slot: 0, tileWidth: 8, tileHeight: 8, sheet: { picture, grids } })],
+    }),
+  )
+  const records = a.doc.getMap('records')
+  a.doc.transact(() => {
+    records.set('tileset:0 ["sheet","margin"] 2', '1')
+    for (let i = 0; i < 30_000; i++) {
+      records.set(`tileset:0 ["field ${i}"]`, '1')
+      records.set(`tileset:0 ["tiles","0 ${i}","class"] 2`, '"wall"')
+    }
+  })
+  const [{ sheet, tiles }] = reopened(a).level.tilesets
+  expect([sheet.margin, sheet.grids.length, new Set(tiles.map(({ id }) => id)).size]).toEqual([
+    1, 30_000, 30_000,
+  ])
+  expect(tiles).toEqual(a.level.tilesets[0].tiles)
 })

@@ -6,9 +6,9 @@ import { branch, isFields, keysOf, leafOf, treeOf, type Fields, type Key, type T
 
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : [])
 
-/** Each length that the list has had is a leaf, and the longest counts. So one growth never overwrites another. */
+/** The list is stored under its length, and the longest counts. So undoing one growth never takes back a later one. */
 const grids: Shape = {
-  split: (value) => treeOf(listOf(value).map((_, i, all) => [i + 1, leafOf(all.slice(0, i + 1))])),
+  split: (value) => treeOf([[listOf(value).length, leafOf(value)]]),
   join: (tree) =>
     Array.from(tree?.branches?.values() ?? [], (inner) => listOf(whole.join(inner))).sort(
       (a, b) => b.length - a.length || (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1),
@@ -28,6 +28,8 @@ export const sheet = fields({ picture, grids })
 /** What a tile's key starts with. */
 const wantedId = (key: Key) => Number.parseInt(String(key))
 
+const compareKeys = (a: Key, b: Key) => wantedId(a) - wantedId(b) || compareNames(String(a), String(b))
+
 const tilesByKey = keyedList({
   by: 'id',
   entry: fields(
@@ -35,7 +37,7 @@ const tilesByKey = keyedList({
     { class: '', probability: 1 },
   ),
   describes: (tree) => !branch(tree, 'picture')?.leaf,
-  compare: (a, b) => wantedId(a) - wantedId(b) || compareNames(String(a), String(b)),
+  compare: compareKeys,
   holdsOrder: true,
 })
 
@@ -45,9 +47,11 @@ function tileIds(tree: Tree | undefined): Map<Key, number> {
   const taken = new Set(keys.map(wantedId))
   const ids = new Map<Key, number>()
   const given = new Set(keys.filter((key) => typeof key === 'number'))
-  for (const key of keys.filter((one) => typeof one === 'string').sort()) {
-    let id = wantedId(key)
-    if (given.has(id)) while (taken.has(id)) id++
+  let free = 0
+  for (const key of keys.filter((one) => typeof one === 'string').sort(compareKeys)) {
+    const wanted = wantedId(key)
+    for (free = Math.max(free, wanted); given.has(wanted) && taken.has(free);) free++
+    const id = given.has(wanted) ? free : wanted
     for (const set of [given, taken]) set.add(id)
     ids.set(key, id)
   }
