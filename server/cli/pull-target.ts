@@ -19,7 +19,8 @@ export interface RoomReader {
   id: string
   picture: PictureSource
   /** The versions that a file with this record may have come from. None if that is unknown. */
-  bases(recorded: string | undefined): Promise<Level[]>
+  bases(recorded: string | undefined): Promise<{ possible: string[]; imported?: string }>
+  version(id: string): Promise<Level>
 }
 
 const orNothing = (error: unknown): undefined => {
@@ -102,8 +103,12 @@ export class PullTarget {
       return changes + conflicts.length === 0
     }
     if (await addsNothingTo(level).catch(orNothing)) return true
-    const bases = file.isLiveCopy ? [] : await this.room.bases(this.track?.base)
-    for (const base of bases) if (!(await addsNothingTo(base))) return false
-    return bases.length > 0
+    if (file.isLiveCopy) return false
+    const { possible, imported } = await this.room.bases(this.track?.base)
+    // The very file that the room began as is only behind, and History keeps it for ever.
+    if (imported && !this.track && (await addsNothingTo(await this.room.version(imported)).catch(orNothing)))
+      return true
+    for (const id of possible) if (!(await addsNothingTo(await this.room.version(id)))) return false
+    return possible.length > 0
   }
 }

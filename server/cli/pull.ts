@@ -17,6 +17,8 @@ const POLL_MILLISECONDS = 250
 /** Faults that `--watch` waits out. */
 const PASSING = ['unreachable', 'busy', 'file-in-use']
 
+const basesSchema = z.object({ possible: z.array(z.string()), imported: z.optional(z.string()) })
+
 const bytesOf = async (response: Response) =>
   new Uint8Array(
     await response.arrayBuffer().catch((): never => {
@@ -44,10 +46,11 @@ class Remote implements RoomReader {
 
   async bases(recorded: string | undefined) {
     const response = await this.call(recorded === undefined ? '/bases' : `/bases?recorded=${recorded}`)
-    const levels = []
-    for (const id of z.array(z.string()).parse(await response.json()))
-      levels.push(openDocument(await bytesOf(await this.call(`/versions/${id}`))).level)
-    return levels
+    return basesSchema.parse(await response.json())
+  }
+
+  async version(id: string) {
+    return openDocument(await bytesOf(await this.call(`/versions/${id}`))).level
   }
 }
 

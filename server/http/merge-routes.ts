@@ -4,7 +4,7 @@ import { MOST_POSSIBLE_BASES } from '../../shared/merging/bases.ts'
 import { refuse } from '../messages.ts'
 import { handOut } from '../rooms/hand-out.ts'
 import type { Rooms } from '../rooms/rooms.ts'
-import { markAsWritten, stateNamed, statesOf } from '../storage/bases.ts'
+import { importedVersion, markAsWritten, stateNamed, statesOf } from '../storage/bases.ts'
 import { addPictures } from '../storage/pictures.ts'
 import { pagesUnder, versionsOf } from '../storage/versions.ts'
 import { readBody, readForm, isFresh, sendBytes, sendProblems } from './bodies.ts'
@@ -45,9 +45,10 @@ export function mergeRoutes(rooms: Rooms): Hono {
     return sendBytes(c, document, BINARY, { 'Tileroom-Base': base })
   })
 
-  app.post('/pull/:base{[0-9a-f]{32}}', async (c) => {
+  // The pull has written its file.
+  app.post('/pull/:base', async (c) => {
     await markAsWritten(store, (await enter(c, 'view')).id, c.req.param('base'), placeOf(c))
-    return c.body(null, 204)
+    return c.json({})
   })
 
   app.post('/compare', async (c) => {
@@ -80,13 +81,17 @@ export function mergeRoutes(rooms: Rooms): Hono {
 
   // For `pull`, which sends no file: the ids of the versions that one may have come from, or none if that is unknown.
   app.get('/bases', async (c) => {
-    const states = statesOf(await settledVersions((await enter(c, 'view')).id))
+    const versions = await settledVersions((await enter(c, 'view')).id)
+    const states = statesOf(versions)
     const recorded = c.req.query('recorded')
     const possible =
       recorded === undefined
         ? states.filter((one) => one.wasRead || one.wasWritten)
         : [stateNamed(states, recorded) ?? []].flat()
-    return c.json(possible.length > MOST_POSSIBLE_BASES ? [] : possible.map(({ id }) => id))
+    return c.json({
+      possible: possible.length > MOST_POSSIBLE_BASES ? [] : possible.map(({ id }) => id),
+      imported: importedVersion(versions)?.id,
+    })
   })
 
   app.post('/bases', async (c) => {

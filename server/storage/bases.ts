@@ -1,4 +1,4 @@
-import type { Store } from './store.ts'
+import { storable, type Store } from './store.ts'
 import { addVersion, newVersion, type StoredVersion } from './versions.ts'
 
 /*
@@ -13,9 +13,15 @@ const TEMPLATE = 'template'
 export const markAsTemplate = (store: Store, room: string, root: string): Promise<void> =>
   addVersion(store, room, newVersion(root, 'base', TEMPLATE), new Map())
 
+const isMark = ({ reason, name }: StoredVersion) => reason === 'base' && name === TEMPLATE
+
+/** The first version, if the room began as a file. */
+export const importedVersion = (versions: readonly StoredVersion[]): StoredVersion | undefined =>
+  versions.some(isMark) ? undefined : versions.find(({ reason }) => reason === 'created')
+
 export async function markAsWritten(store: Store, room: string, root: string, place: string): Promise<void> {
   const update = "UPDATE versions SET name = ? WHERE room = ? AND root = ? AND reason = 'base' AND name = ?"
-  await store.rows(update, `pull ${place}`, room, root, `offer ${place}`)
+  await store.rows(update, `pull ${place}`, room, storable(root), `offer ${place}`)
 }
 
 export interface StoredState extends Pick<StoredVersion, 'id' | 'root' | 'createdAt'> {
@@ -28,14 +34,13 @@ export interface StoredState extends Pick<StoredVersion, 'id' | 'root' | 'create
 
 /** Each state that some version holds, the newest first. The versions in `without` do not count. */
 export function statesOf(versions: readonly StoredVersion[], without: readonly string[] = []): StoredState[] {
-  const isMark = ({ reason, name }: StoredVersion) => reason === 'base' && name === TEMPLATE
-  const isImported = !versions.some(isMark)
+  const imported = importedVersion(versions)
   const states = new Map<string, StoredState>()
   for (const { id, root, createdAt, reason, name } of versions.filter(
     (one) => !isMark(one) && !without.includes(one.id),
   )) {
     const state = states.get(root) ?? { id, root, createdAt, ids: [], wasWritten: false, wasRead: false }
-    const isRead = reason === 'base' ? name.startsWith('push') : reason === 'created' && isImported
+    const isRead = reason === 'base' ? name.startsWith('push') : id === imported?.id
     state.ids.push(id)
     state.wasRead ||= isRead
     state.wasWritten ||= reason === 'base' && !isRead && !name.startsWith('offer')

@@ -94,6 +94,8 @@ test("a map's own tileset outside its folder stays referred to, and is updated w
   for (const name of ['maps', 'art']) mkdirSync(ann.at(name))
   for (const [path, data] of Object.entries(placed)) ann.write(path, data)
   await paint(block(0, 0, 1, 1, 60))
+  // The imported file is only behind, whatever else has been pulled since.
+  await checkout(room).pull()
   expect(await ann.pull('maps/map.tmx')).toMatchObject({ code: 0 })
   expect(ann.text('maps/map.tmx')).toBe(original.replace(/csv">\n\d+/, 'csv">\n60'))
   ann.write('maps/map.tmx', ann.text('maps/map.tmx').replace('csv">\n60', 'csv">\n61'))

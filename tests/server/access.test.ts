@@ -18,8 +18,8 @@ const OPEN_ROUTES = [
   'POST /api/rooms',
   'POST /api/export',
 ]
-/** These change nothing, though they are not `GET`. */
-const READING_POSTS = ['POST /api/rooms/:id/pull']
+/** These change nothing in the map, though they are not `GET`. */
+const READING_POSTS = ['POST /api/rooms/:id/pull', 'POST /api/rooms/:id/pull/:base']
 
 test('every route of the router needs its key, and a view key opens only those that read', async () => {
   const root = folder()
