@@ -90,6 +90,7 @@ export class Inbox {
           sender = arrival.peer
           const admitted = finish(this.admit(arrival))
           for (const slice of admitted?.slices ?? []) Y.applyUpdate(doc, slice)
+          admitted?.verify()
           if (admitted?.complete === false) askToSyncAgain(sender)
         }
       }, origin)
@@ -103,7 +104,11 @@ export class Inbox {
     await nextTurn()
     const admitted = await finishInTurns(this.admit(arrival))
     for (const slice of admitted?.slices ?? []) {
-      const apply = () => withTimeLimit(() => Y.applyUpdate(this.journal.doc, slice, peer))
+      const apply = () =>
+        withTimeLimit(() => {
+          Y.applyUpdate(this.journal.doc, slice, peer)
+          admitted?.verify()
+        })
       if (!this.journal.change(apply, (error) => reportFailure(peer, error))) return
       await nextTurn()
     }

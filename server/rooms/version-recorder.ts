@@ -48,9 +48,9 @@ export class VersionRecorder {
   }
 
   /** Keeps the map as it is at this instant, without waiting. */
-  checkpoint(reason: Reason, state?: Uint8Array): void {
+  checkpoint(reason: Reason): void {
     if (this.busy) return
-    this.keep(reason, '', state).catch((error: unknown) =>
+    this.keep(reason).catch((error: unknown) =>
       this.services.log.error({ room: this.room, err: error }, 'A version was not kept'),
     )
   }

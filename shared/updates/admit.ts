@@ -1,6 +1,7 @@
 import * as Y from 'yjs'
 import { enforce, limits } from '../level/limits.ts'
 import { Homes } from './homes.ts'
+import { ListOrder } from './list-order.ts'
 import { orderStructs } from './order-structs.ts'
 import { readUpdate } from './read-update.ts'
 import { ITEMS_A_STEP, type Steps } from './steps.ts'
@@ -19,6 +20,8 @@ export interface Admitted {
   /** False if a part was left out, as it rests on something that the document lacks. Its sender must sync again. */
   complete: boolean
   addedBytes: number
+  /** Call it after each slice. If it throws, the document must be thrown away, and the slice neither stored nor sent. */
+  verify(): void
 }
 
 /**
@@ -30,6 +33,8 @@ export function* admitUpdate(doc: Y.Doc, bytes: Uint8Array, rule: ContentRule): 
   const homes = new Homes(doc, update)
   const checkContent = rule()
   const rivals = update.items > limits.rivalItems ? new Map<string, number>() : undefined
+  const listOrder = new ListOrder(doc.store)
+  const verify = () => listOrder.verify()
   const added: Struct[] = []
   let addedBytes = 0
 
@@ -43,6 +48,7 @@ export function* admitUpdate(doc: Y.Doc, bytes: Uint8Array, rule: ContentRule): 
     enforce('nesting', struct.home?.depth ?? 0)
     if (rivals) countRival(rivals, struct)
     enforce('updateItems', (update.items += checkContent(struct)))
+    listOrder.expect(struct)
     addedBytes += struct.end - struct.start
     if (added.push(struct) % ITEMS_A_STEP === 0) yield
   }
@@ -50,11 +56,11 @@ export function* admitUpdate(doc: Y.Doc, bytes: Uint8Array, rule: ContentRule): 
   if (added.length) enforceRoomSize(doc, update, added)
 
   // Deletions wait for a complete update, since what replaces them may be in the part that is left out.
-  if (!next.value) return { slices: structSlices(update, added), complete: false, addedBytes }
+  if (!next.value) return { slices: structSlices(update, added), complete: false, addedBytes, verify }
   const { ranges, complete } = checkDeletions(doc, update)
   const isOrdinary =
     complete && added.length === structCount(update.structs) && update.items + ranges <= ITEMS_A_STEP
-  return { slices: isOrdinary ? [bytes] : slicesOf(update, added), complete, addedBytes }
+  return { slices: isOrdinary ? [bytes] : slicesOf(update, added), complete, addedBytes, verify }
 }
 
 function* slicesOf(update: Update, added: Struct[]): Generator<Uint8Array> {

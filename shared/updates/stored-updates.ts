@@ -58,7 +58,8 @@ function recover(updates: Update[]): Y.Doc {
     return recover(updates.filter((update) => update !== current))
   }
   doc.store.pendingDs = null
-  return doc
+  // Forged neighbours can give a list an order that depends on arrival. This is the one that others will read.
+  return applyAll([Y.encodeStateAsUpdate(doc)]) ?? doc
 }
 
 function addSoundStructs(doc: Y.Doc, update: Update): boolean {

@@ -208,3 +208,28 @@ test("a viewer cannot take over an editor's presence", async () => {
   ann.connection.awareness.setLocalState({ name: 'Ann again' })
   await expect.poll(seen).toBe('Ann again')
 })
+
+test('text whose order would depend on arrival is refused, and is neither stored nor sent on', async () => {
+  const server = await serve()
+  const room = await server.create()
+  const bot = await room.join()
+  bot.doc.getText('t').insert(0, 'abc')
+  await bot.saved()
+  const { clientID } = bot.doc
+  const backwards = bytesOf(
+    1,
+    1,
+    6,
+    0,
+    info(4, { left: true, right: true }),
+    clientID,
+    2,
+    clientID,
+    0,
+    'x',
+    0,
+  )
+  expect(await refusalOf(server, room, 'edit', sync(1, backwards))).toBe('4400 ')
+  await bot.saved()
+  for (const one of [bot, await room.join()]) expect(one.doc.getText('t').toJSON()).toBe('abc')
+})

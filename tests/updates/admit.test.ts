@@ -3,6 +3,7 @@ import { expect, test } from 'vitest'
 import * as Y from 'yjs'
 import { encodeEntry } from '../../shared/document/entry.ts'
 import { formatOf } from '../../shared/document/format.ts'
+import { seeded } from '../../shared/painting/random.ts'
 import { admitUpdate } from '../../shared/updates/admit.ts'
 import { finish } from '../../shared/updates/steps.ts'
 import { openUpdates } from '../../shared/updates/stored-updates.ts'
@@ -155,4 +156,25 @@ test('a chunk that inflates without end is refused, and so are countless chunks 
   expect(withChunks(2, Buffer.alloc(100))).not.toThrow()
   expect(withChunks(1, Buffer.alloc(10_000_000))).toThrow('larger than')
   expect(withChunks(600, Buffer.alloc(100))).toThrow('one place')
+})
+
+test('people who type, delete and undo in one text at once are always admitted', () => {
+  const random = seeded(3)
+  const upTo = (end) => Math.floor(random() * end)
+  const [server, ...people] = replicas(4)
+  const undos = people.map(({ doc }) => new Y.UndoManager(doc.getText('t'), { captureTimeout: 0 }))
+  for (let step = 0; step < 1500; step++) {
+    const i = upTo(3)
+    const [person, letters] = [people[i], people[i].doc.getText('t')]
+    const type = () => letters.insert(upTo(Math.min(letters.length, 6) + 1), 'abc'.slice(upTo(3)))
+    const hand = () => {
+      const admitted = admit(server, Y.encodeStateAsUpdate(person.doc, Y.encodeStateVector(server.doc)))
+      for (const slice of admitted.slices) Y.applyUpdate(server.doc, slice)
+      admitted.verify()
+      Y.applyUpdate(person.doc, stateOf(server), 'server')
+    }
+    const erase = () => letters.length > 4 && letters.delete(upTo(3), 2)
+    ;[type, type, type, erase, () => undos[i].undo(), () => undos[i].redo(), hand][upTo(7)]()
+  }
+  expect(server.doc.getText('t').length).toBeGreaterThan(100)
 })

@@ -80,15 +80,21 @@ test(
         Y.applyUpdate(bystander.doc, update)
       })
       for (const { bytes, label } of damaged) {
-        let slices
+        let admitted
         try {
-          slices = finish(admitUpdate(server.doc, bytes, upkeep(server).contentRule)).slices
+          admitted = finish(admitUpdate(server.doc, bytes, upkeep(server).contentRule))
         } catch {
           counts.refused++
           continue
         }
         counts.admitted++
-        for (const slice of slices) Y.applyUpdate(server.doc, slice)
+        for (const slice of admitted.slices) Y.applyUpdate(server.doc, slice)
+        try {
+          admitted.verify()
+        } catch {
+          // The server throws this document away, with nothing of the update stored or sent.
+          break
+        }
         expect(server.doc.store.pendingStructs ?? server.doc.store.pendingDs, label).toBeNull()
         upkeep(server).numberNewItems()
         upkeep(server).fold()
