@@ -1,10 +1,10 @@
 import { get, set } from 'idb-keyval'
 import { pictureHashes, tilesetAt } from '../../shared/level/level.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
-import { flagsOf, slotOf, tileCell, tileIdOf } from '../../shared/level/tile-cell.ts'
+import { afterMoves, slotOf, type TileMove } from '../../shared/level/tile-cell.ts'
 import type { Tileset } from '../../shared/level/tileset.ts'
 import { capture, type Stamp } from '../../shared/painting/stamp.ts'
-import { objectsNamedBy, relinked } from '../../shared/records/references.ts'
+import { redirected, tilesShownBy } from '../../shared/records/references.ts'
 import { t } from '../locales/language.ts'
 import { takeSlot } from '../rooms/api.ts'
 import type { PictureContext, RoomContext, ToolContext } from '../state/contexts.ts'
@@ -40,7 +40,7 @@ export function copy(map: ClipboardContext): Promise<void> {
   const stamp = onObjects(map)
     ? undefined
     : view.selection && capture(level.cells, view.layer, view.selection)
-  const cells = layer?.type === 'tile' ? new Set(stamp?.values) : objects.map(({ tile = 0 }) => tile)
+  const cells = layer?.type === 'tile' ? new Set(stamp?.values) : tilesShownBy('object', objects)
   const tilesets = [...new Set([...cells].filter(Boolean).map(slotOf))].flatMap(
     (slot) => tilesetAt(level, slot) ?? [],
   )
@@ -76,19 +76,9 @@ const appearanceOf = (tileset: Tileset) =>
 const isFromHere = ({ connection }: ClipboardContext, clip: Clip): boolean =>
   clip.room === connection.address.id
 
-/** A link to an object that was not copied means nothing in another room, or means some other object. */
-function withoutOuterLinks(objects: LevelObject[]): LevelObject[] {
-  const copied = new Set(objects.map(({ id }) => id))
-  const outer = objects
-    .flatMap(({ properties }) => objectsNamedBy(properties))
-    .filter((id) => !copied.has(id))
-  const none = new Map(outer.map((id) => [id, '']))
-  return objects.map((object) => relinked(object, none))
-}
-
 /** By the clip's slot, the slot here. A tileset that this room lacks is added. */
-async function slotsFor(map: ClipboardContext, clip: Clip): Promise<Map<number, number>> {
-  const slots = new Map<number, number>()
+async function slotsFor(map: ClipboardContext, clip: Clip): Promise<Map<number, TileMove>> {
+  const slots = new Map<number, TileMove>()
   for (const tileset of clip.tilesets) {
     if (isFromHere(map, clip) && tilesetAt(map.level, tileset.slot)) continue
     let slot = map.level.tilesets.find((own) => appearanceOf(own) === appearanceOf(tileset))?.slot
@@ -98,7 +88,7 @@ async function slotsFor(map: ClipboardContext, clip: Clip): Promise<Map<number, 
       slot = await takeSlot(map.connection)
       map.document.addTileset({ ...tileset, slot, source: undefined })
     }
-    slots.set(tileset.slot, slot)
+    slots.set(tileset.slot, { slot })
   }
   return slots
 }
@@ -111,20 +101,18 @@ export async function paste(map: ClipboardContext): Promise<void> {
   if (!clip || clip.layer !== layer?.type)
     return map.view.say(t('There is nothing to paste on this kind of layer.'))
   if (clip.objects.length && !mayChange(map)) return
-  const slots = await slotsFor(map, clip)
+  const cellOf = afterMoves(await slotsFor(map, clip))
   if (map.view.layer !== layer.id) return
-  const cellOf = (cell: number) =>
-    cell && slots.has(slotOf(cell)) ? tileCell(slots.get(slotOf(cell))!, tileIdOf(cell), flagsOf(cell)) : cell
   if (clip.stamp) {
     chooseStamp(map, { ...clip.stamp, values: clip.stamp.values.map(cellOf) })
     selectCells(map, undefined)
     map.user.set({ tool: 'stamp', random: false })
     map.view.say(t('Click to put it down.'))
   }
-  const objects = (isFromHere(map, clip) ? clip.objects : withoutOuterLinks(clip.objects)).map((object) => ({
-    ...object,
-    tile: object.tile && cellOf(object.tile),
-  }))
+  const copied = new Set(clip.objects.map(({ id }) => id))
+  // A link to an object that was not copied means nothing in another room, or means some other object.
+  const object = (id: string) => (isFromHere(map, clip) || copied.has(id) ? id : '')
+  const objects = clip.objects.map((one) => redirected('object', one, { object, tile: cellOf }))
   const [first] = objects
   if (!first) return
   const to = placedAt(map, first, map.people.me.cursor ?? map.camera, { ctrl: false })

@@ -1,8 +1,7 @@
-import { randomId } from '../../shared/level/id.ts'
 import type { Level } from '../../shared/level/level.ts'
 import type { LevelObject } from '../../shared/level/object.ts'
 import type { Point } from '../../shared/level/rect.ts'
-import { relinked } from '../../shared/records/references.ts'
+import { copiesOf } from '../../shared/records/references.ts'
 import type { ToolContext } from '../state/contexts.ts'
 
 export const onObjects = ({ layer }: ToolContext): boolean => layer?.type === 'object'
@@ -56,12 +55,10 @@ export function restack({ document, view, layer: from }: ToolContext, layer: str
 
 /** Adds copies to the current layer, moved by some amount, and selects them. Links among them join the copies. */
 export function addCopies(map: ToolContext, objects: readonly LevelObject[], by: Point): void {
-  const ids = new Map(objects.map(({ id }) => [id, randomId()]))
-  const copies = objects.map((object) => ({
-    ...relinked(object, ids),
-    id: ids.get(object.id)!,
-    x: object.x + by.x,
-    y: object.y + by.y,
+  const copies = copiesOf('object', objects).copies.map((copy) => ({
+    ...copy,
+    x: copy.x + by.x,
+    y: copy.y + by.y,
   }))
   map.document.history.step(() => copies.forEach((copy) => map.document.addObject(map.view.layer, copy)))
   selectObjects(

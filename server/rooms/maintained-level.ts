@@ -3,18 +3,18 @@ import { mapContentRule } from './map-content-rule.ts'
 import type { Entry } from '../../shared/document/entry.ts'
 import type { Position } from '../../shared/document/grid.ts'
 import { LiveLevel } from '../../shared/document/live-level.ts'
+import { NumberSequence } from '../../shared/level/numbers.ts'
+import { INT32 } from '../../shared/level/properties.ts'
 import { allKinds, kinds, type Kind } from '../../shared/records/kinds/kinds.ts'
 import type { RecordChange } from '../../shared/records/level-builder.ts'
 import { fieldOf, type LevelRecord } from '../../shared/records/record.ts'
-
-const HIGHEST_NUMBER = 2 ** 31 - 1
 
 /** A level with the two edits that only the server makes: folding patches, and numbering new records. */
 export class MaintainedLevel extends LiveLevel {
   readonly contentRule = mapContentRule(this.grid)
   private readonly numberedKinds = allKinds().filter((kind) => kinds[kind].numbered)
   /** These two cover the records that have been read. */
-  private readonly highestNumbers = new Map<Kind, number>()
+  private readonly sequences = new Map(this.numberedKinds.map((kind) => [kind, new NumberSequence()]))
   private readonly unnumbered = new Set<LevelRecord>()
 
   constructor(doc: Y.Doc) {
@@ -58,9 +58,10 @@ export class MaintainedLevel extends LiveLevel {
       for (const record of this.unnumbered) {
         if (most-- <= 0) break
         this.unnumbered.delete(record)
-        const number = Math.max((this.highestNumbers.get(record.kind) ?? 0) + 1, least[record.kind] ?? 1)
-        if (number > HIGHEST_NUMBER) continue
-        this.highestNumbers.set(record.kind, number)
+        const sequence = this.sequences.get(record.kind)!
+        sequence.skipTo(least[record.kind])
+        if (sequence.next > INT32.max) continue
+        const number = sequence.take()
         this.records.put({ ...record, fields: { ...record.fields, number } })
       }
     })
@@ -71,8 +72,7 @@ export class MaintainedLevel extends LiveLevel {
     if (before) this.unnumbered.delete(before)
     if (!now || !kinds[now.kind].numbered) return
     const number = fieldOf(now, 'number')
-    if (typeof number === 'number')
-      this.highestNumbers.set(now.kind, Math.max(this.highestNumbers.get(now.kind) ?? 0, number))
+    if (typeof number === 'number') this.sequences.get(now.kind)!.see(number)
     else if (!now.deleted) this.unnumbered.add(now)
   }
 }

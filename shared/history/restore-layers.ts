@@ -1,14 +1,13 @@
 import { mapLayers } from '../level/extent.ts'
 import { allLayers, type Layer } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
+import { listsOf } from '../records/kinds/kinds.ts'
 import { putBack } from './put-back.ts'
 
-const emptied = (layer: Layer): Layer =>
-  layer.type === 'group'
-    ? { ...layer, layers: [] }
-    : layer.type === 'object'
-      ? { ...layer, objects: [] }
-      : layer
+const emptied = (layer: Layer): Layer => ({
+  ...layer,
+  ...Object.fromEntries(listsOf('layer', layer).map(({ list }) => [list, []])),
+})
 
 /**
  * The present layers with some deleted ones back where they were, empty, inside whatever deleted groups held them.

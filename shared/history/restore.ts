@@ -2,6 +2,7 @@ import { mapLayers } from '../level/extent.ts'
 import { allLayers, findLayer, type Layer } from '../level/layer.ts'
 import { makeLevel, type Level } from '../level/level.ts'
 import type { Message } from '../messages/message.ts'
+import { tilesShownBy } from '../records/references.ts'
 import { say } from './messages.ts'
 import { restoreCells } from './restore-cells.ts'
 import { withFieldsOf, withLayersBack } from './restore-layers.ts'
@@ -12,7 +13,7 @@ import type { Restoring, Scope } from './scope.ts'
 type IsLocked = (layer: string) => boolean
 
 export interface Restored {
-  /** For `LevelDocument.become`, at once: it reads the present map's live cells. */
+  /** For `LevelDocument.changeTo`, at once: it reads the present map's live cells. */
   level: Level
   /** What is still not as it was, and why. */
   notes: Message[]
@@ -69,7 +70,7 @@ export function restorePart(
     layer.type === 'object' ? { ...layer, objects: objects.objectsOf(layer.id) } : layer,
   )
   const restoredObjects = objects.restored.map(({ object }) => object)
-  const tiles = [...cells.tiles, ...restoredObjects.flatMap(({ tile }) => tile || [])]
+  const tiles = [...cells.tiles, ...tilesShownBy('object', restoredObjects)]
   const level = makeLevel({ ...now, layers, cells: cells.cells, tilesets: tilesetsFor(restoring, tiles) })
 
   const returned = allLayers(version).filter(({ id }) => findLayer(level, id) && !findLayer(now, id))

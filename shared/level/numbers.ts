@@ -1,27 +1,39 @@
 import { allObjects, mapLayers } from './extent.ts'
 import type { Level } from './level.ts'
-import type { Property, PropertyValue } from './properties.ts'
+import { mapObjectProperties, type Property } from './properties.ts'
 
-/** Parts keep their integer ids, and those without one get the next. */
-export function numbersFor(parts: readonly { id: string; number?: number }[], least = 1) {
-  let next = parts.reduce((most, { number = 0 }) => Math.max(most, number + 1), least)
-  const numbers = new Map(parts.map(({ id, number }) => [id, number ?? next++]))
-  return { numbers, next }
+/** Gives out the integer ids of one kind of record, each above all that it has seen. */
+export class NumberSequence {
+  next = 1
+
+  /** From now on, none below this is given. */
+  skipTo(least = 1): void {
+    this.next = Math.max(this.next, least)
+  }
+
+  see(number: number): void {
+    this.skipTo(number + 1)
+  }
+
+  take(): number {
+    return this.next++
+  }
+}
+
+/** Items keep their integer ids, and those without one get the next. */
+export function numbersFor(items: readonly { id: string; number?: number }[], least?: number) {
+  const sequence = new NumberSequence()
+  sequence.skipTo(least)
+  for (const { number = 0 } of items) sequence.see(number)
+  const numbers = new Map(items.map(({ id, number }) => [id, number ?? sequence.take()]))
+  return { numbers, next: sequence.next }
 }
 
 /** With each reference to an object as that object's integer id, which is all that a game sees. 0 is none. */
-export function withNumberedReferences(
+export const withNumberedReferences = (
   properties: readonly Property[],
   numbers: ReadonlyMap<string, number>,
-): Property[] {
-  const numbered = <Value extends PropertyValue>(property: Value): Value => {
-    if (property.type === 'object')
-      return { ...property, type: 'int', value: numbers.get(property.value) ?? 0 }
-    if (property.type !== 'class' && property.type !== 'list') return property
-    return { ...property, value: (property.value as PropertyValue[]).map(numbered) }
-  }
-  return properties.map(numbered)
-}
+): Property[] => mapObjectProperties(properties, (id) => ({ type: 'int', value: numbers.get(id) ?? 0 }))
 
 /** The level for a format that knows objects only by integer ids: each has one, and references give it. */
 export function withIntegerIds(level: Level): Level {

@@ -50,6 +50,17 @@ export const annotated = {
 export const propertyValue = (owner: { properties: readonly Property[] }, name: string) =>
   owner.properties.find((property) => property.name === name)?.value
 
+/** With each reference to an object, at any depth, given the type and the value that `change` makes of its id. */
+export const mapObjectProperties = <Value extends PropertyValue>(
+  properties: readonly Value[],
+  change: (id: string) => PropertyValue,
+): Value[] =>
+  properties.map((property) => {
+    if (property.type === 'object') return { ...property, ...change(property.value) }
+    if (property.type !== 'class' && property.type !== 'list') return property
+    return { ...property, value: mapObjectProperties<PropertyValue>(property.value, change) }
+  })
+
 export const plainValue = (property: PropertyValue): unknown =>
   property.type === 'class'
     ? plainProperties(property.value)

@@ -15,3 +15,17 @@ export const slotOf = (cell: number): number => (cell >>> 18) & 0x3ff
 export const tileIdOf = (cell: number): number => (cell & 0x3ffff) - 1
 export const flagsOf = (cell: number): number => (cell & 0xf000_0000) >>> 0
 export const withoutFlags = (cell: number): number => cell & 0x0fff_ffff
+
+/** Where a tileset's tiles go: to another slot and, with `idOf`, to other ids. */
+export interface TileMove {
+  slot: number
+  idOf?: (id: number) => number
+}
+
+/** A function from a cell to the same tile after some tilesets' moves, which are given by their present slots. */
+export const afterMoves =
+  (moves: ReadonlyMap<number, TileMove>) =>
+  (cell: number): number => {
+    const to = cell ? moves.get(slotOf(cell)) : undefined
+    return to ? tileCell(to.slot, to.idOf?.(tileIdOf(cell)) ?? tileIdOf(cell), flagsOf(cell)) : cell
+  }

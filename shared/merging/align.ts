@@ -10,7 +10,7 @@ import type { Picture } from '../level/picture.ts'
 import type { Tileset } from '../level/tileset.ts'
 import { idOf, type Kind } from '../records/kinds/kinds.ts'
 import { mapItems } from '../records/level-records.ts'
-import { relinked } from '../records/references.ts'
+import { redirected } from '../records/references.ts'
 import { chunksOf } from './state.ts'
 import { pair } from './pair.ts'
 import { renumbered, withIdsOf, type Renumbered } from './tile-ids.ts'
@@ -152,7 +152,7 @@ export function align(file: Level, base: Level, names: NewNames, room = base): L
   const ids: Partial<Record<Kind, Map<string, string>>> = { layer: layerIds, object: objectIds }
   const renamed = mapItems('map', level, (kind, item) => {
     const id = ids[kind]?.get(idOf(kind, item))
-    return { ...relinked(item, objectIds), ...(id && { id }) }
+    return { ...redirected(kind, item, { object: (one) => objectIds.get(one) ?? one }), ...(id && { id }) }
   })
   const chunks = cellLayers(level).map(({ id }) => [layerIds.get(id)!, chunksOf(level.cells, id)] as const)
   return { ...renamed, cells: new CellGrid(new Map(chunks)) }

@@ -2,7 +2,7 @@ import { equalityDeep } from 'lib0/function'
 import { CellGrid } from '../level/cells.ts'
 import { cellLayers } from '../level/layer.ts'
 import { tilesetAt, type Level } from '../level/level.ts'
-import { flagsOf, slotOf, tileCell, tileIdOf } from '../level/tile-cell.ts'
+import { afterMoves } from '../level/tile-cell.ts'
 import { tileIdAt, tileOf, tilePosition, type Sheet, type Tile, type Tileset } from '../level/tileset.ts'
 import { mapItems } from '../records/level-records.ts'
 import { redirected } from '../records/references.ts'
@@ -86,10 +86,9 @@ export function renumbered(level: Level, slots: ReadonlyMap<number, Renumbered>)
     .map((one) => slots.get(one.slot)?.tileset ?? one)
     .sort((a, b) => a.slot - b.slot)
   if ([...slots].every(([slot, to]) => !to.idOf && to.tileset.slot === slot)) return { ...level, tilesets }
-  const cellOf = (cell: number) => {
-    const to = cell ? slots.get(slotOf(cell)) : undefined
-    return to ? tileCell(to.tileset.slot, to.idOf?.(tileIdOf(cell)) ?? tileIdOf(cell), flagsOf(cell)) : cell
-  }
+  const cellOf = afterMoves(
+    new Map(Array.from(slots, ([from, { tileset, idOf }]) => [from, { slot: tileset.slot, idOf }])),
+  )
   const cells = new CellGrid()
   for (const { id, type } of cellLayers(level)) {
     const chunks = chunksOf(level.cells, id)

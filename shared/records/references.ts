@@ -1,7 +1,7 @@
 import { randomId } from '../level/id.ts'
-import type { PropertyValue } from '../level/properties.ts'
+import { mapObjectProperties, type PropertyValue } from '../level/properties.ts'
 import type { References } from './kinds/kind.ts'
-import { idOf, kindOf, kinds, type FieldsOf, type Kind } from './kinds/kinds.ts'
+import { idOf, kinds, type FieldsOf, type Kind } from './kinds/kinds.ts'
 import { eachItem, mapItems } from './level-records.ts'
 import type { Fields } from './shapes/tree.ts'
 
@@ -14,19 +14,17 @@ export interface Redirects {
   tileId?: (id: number) => number
 }
 
-function withObjects(property: PropertyValue, to: (id: string) => string): PropertyValue {
-  if (property.type === 'object')
-    return property.value ? { ...property, value: to(property.value) } : property
-  if (property.type !== 'class' && property.type !== 'list') return property
-  return { ...property, value: property.value.map((inner) => withObjects(inner, to)) } as PropertyValue
-}
-
 function redirect(value: unknown, refers: References[string], to: Redirects): unknown {
   if (value === undefined) return value
   if (refers === 'tile') return value && to.tile ? to.tile(value as number) : value
   if (refers === 'tile id') return to.tileId?.(value as number) ?? value
   if (refers === 'properties')
-    return to.object ? (value as PropertyValue[]).map((one) => withObjects(one, to.object!)) : value
+    return to.object
+      ? mapObjectProperties(value as PropertyValue[], (id) => ({
+          type: 'object',
+          value: id && to.object!(id),
+        }))
+      : value
   if (Array.isArray(value)) return value.map((one) => redirect(one, refers, to))
   const fields = { ...(value as Fields) }
   for (const field in refers) if (field in fields) fields[field] = redirect(fields[field], refers[field]!, to)
@@ -37,9 +35,12 @@ function redirect(value: unknown, refers: References[string], to: Redirects): un
 export const redirected = <Item extends FieldsOf<Kind>>(kind: Kind, fields: Item, to: Redirects): Item =>
   redirect(fields, kinds[kind].references, to) as Item
 
-/** With each reference to an object in `ids` pointing at that object's new id. */
-export const relinked = <Item extends FieldsOf<Kind>>(fields: Item, ids: ReadonlyMap<string, string>): Item =>
-  redirected(kindOf(fields), fields, { object: (id) => ids.get(id) ?? id })
+/** The tile cells that some records' own fields show. */
+export function tilesShownBy(kind: Kind, items: readonly FieldsOf<Kind>[]): number[] {
+  const cells: number[] = []
+  for (const item of items) redirected(kind, item, { tile: (cell) => (cells.push(cell), cell) })
+  return cells
+}
 
 /** The ids of the objects that some properties point at. */
 export function objectsNamedBy(properties: readonly PropertyValue[]): string[] {
