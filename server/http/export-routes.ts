@@ -7,9 +7,8 @@ import { refuse } from '../messages.ts'
 import { handOut } from '../rooms/hand-out.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { isFresh, sendBytes, sendDownload } from './bodies.ts'
-import { versionDocument } from './history-routes.ts'
 import { entering } from './room-routes.ts'
-import { heldSource } from './sources.ts'
+import { RoomLoader } from './room-loader.ts'
 import { jobFor } from './traffic.ts'
 
 /** Under `/api/rooms/:id`: the map as files and pictures. */
@@ -23,8 +22,9 @@ export function exportRoutes(rooms: Rooms): Hono {
     const { format = 'level', draft, version, key: _key, ...options } = c.req.query()
     const room = await rooms.open(id)
     await room.numbering
-    const state = version ? await versionDocument(rooms, id, version) : room.state()
-    const request = { source: await heldSource(c, rooms, id, state), format, options, draft: draft === '1' }
+    const loader = new RoomLoader(c, rooms, id)
+    const state = version ? await loader.version(version) : room.state()
+    const request = { source: await loader.source(state), format, options, draft: draft === '1' }
     const download = await jobs.run('exportLevel', request, jobFor(c, id))
     if (!download.problems && formatNamed(format).reads) {
       c.header('Tileroom-Base', await handOut(rooms, id, 'export', [state]))
@@ -43,13 +43,13 @@ export function exportRoutes(rooms: Rooms): Hono {
     if (!file.large || !file.hash) await file.refresh()
     const tagOf = (hash: string) => sha256(JSON.stringify([hash, format, options])).slice(0, 32)
     if (file.hash && isFresh(c, tagOf(file.hash))) return c.body(null, 304)
-    const valid = await file.lastValid()
+    const loader = new RoomLoader(c, rooms, id)
+    const valid = await loader.lastValid(file)
     if (!valid) return c.json({ error: refuse('never-valid').detail, problems: file.problems }, 404)
     isFresh(c, tagOf(valid.hash))
-    c.var.traffic.hold(valid.data.length)
     if (format === 'level')
       return sendBytes(c, await jobs.run('levelJson', valid.data, jobFor(c, id)), 'application/json')
-    const source = await heldSource(c, rooms, id, valid.data)
+    const source = await loader.withPictures([valid.data])
     const main = await jobs.run('mainFile', { source, format, options }, jobFor(c, id))
     if (formatNamed(format).reads) await handOut(rooms, id, 'level', [valid.data])
     return sendBytes(c, main, formatNamed(format).mime)
@@ -60,7 +60,7 @@ export function exportRoutes(rooms: Rooms): Hono {
     if (isFresh(c, String(record.updatedAt))) return c.body(null, 304)
     return sendBytes(
       c,
-      await jobs.run('thumbnail', await heldSource(c, rooms, id), jobFor(c, id)),
+      await jobs.run('thumbnail', await new RoomLoader(c, rooms, id).source(), jobFor(c, id)),
       'image/png',
     )
   })

@@ -1,13 +1,15 @@
-import { Hono, type Context } from 'hono'
+import { Hono } from 'hono'
 import * as z from 'zod/mini'
 import { CHECKPOINTS } from '../../shared/connection/protocol.ts'
 import { check } from '../../shared/formats/text.ts'
 import { idSchema } from '../../shared/level/id.ts'
 import { refuse } from '../messages.ts'
 import type { Rooms } from '../rooms/rooms.ts'
-import { nameVersion, pagesUnder, versionsOf, type StoredVersion } from '../storage/versions.ts'
+import { nameVersion, versionsOf, type StoredVersion } from '../storage/versions.ts'
 import { FOR_EVER, readBody, readJson, sendBytes } from './bodies.ts'
 import { entering } from './room-routes.ts'
+import { RoomLoader } from './room-loader.ts'
+import { jobFor } from './traffic.ts'
 
 const BINARY = 'application/octet-stream'
 const named = z.object({ name: z.string().check(z.trim(), z.minLength(1), z.maxLength(100)) })
@@ -24,18 +26,11 @@ const shown = ({ root: _root, createdAt, ...version }: StoredVersion) => ({
   createdAt: new Date(createdAt).toISOString(),
 })
 
-export async function versionDocument({ services: { store, jobs } }: Rooms, room: string, id: string) {
-  const { root } = (await versionsOf(store, room)).find((version) => version.id === id) ?? {}
-  if (!root) throw refuse('not-found')
-  return jobs.run('versionDocument', { root, pages: await pagesUnder(store, room, [root]) }, { owner: room })
-}
-
 /** Under `/api/rooms/:id`. No route removes a version or changes the name of one that has one. */
 export function historyRoutes(rooms: Rooms): Hono {
   const { store, jobs } = rooms.services
   const enter = entering(rooms)
   const app = new Hono()
-  const documentOf = (c: Context, id: string) => versionDocument(rooms, id, c.req.param('version')!)
 
   app.get('/versions', async (c) => {
     const { id } = await enter(c, 'view')
@@ -64,18 +59,16 @@ export function historyRoutes(rooms: Rooms): Hono {
     return c.body(null, 204)
   })
 
-  app.get('/versions/:version', async (c) =>
-    sendBytes(c, await documentOf(c, (await enter(c, 'view')).id), BINARY, FOR_EVER),
-  )
+  app.get('/versions/:version', async (c) => {
+    const { id } = await enter(c, 'view')
+    return sendBytes(c, await new RoomLoader(c, rooms, id).version(c.req.param('version')), BINARY, FOR_EVER)
+  })
 
   app.get('/versions/:version/thumbnail', async (c) => {
     const { id } = await enter(c, 'view')
-    return sendBytes(
-      c,
-      await jobs.run('thumbnail', await rooms.source(id, await documentOf(c, id)), { owner: id }),
-      'image/png',
-      FOR_EVER,
-    )
+    const loader = new RoomLoader(c, rooms, id)
+    const source = await loader.source(await loader.version(c.req.param('version')))
+    return sendBytes(c, await jobs.run('thumbnail', source, jobFor(c, id)), 'image/png', FOR_EVER)
   })
 
   return app

@@ -2,16 +2,17 @@ import { Hono, type Context } from 'hono'
 import * as z from 'zod/mini'
 import { formatNamed } from '../../shared/formats/convert.ts'
 import { say as sayOfFile } from '../../shared/formats/messages.ts'
-import { enforce } from '../../shared/level/limits.ts'
+import type { NewRoom } from '../jobs/create.ts'
 import { refuse } from '../messages.ts'
 import { handOut } from '../rooms/hand-out.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import type { Settings } from '../settings.ts'
+import { bytesOfRoom } from '../storage/add-room.ts'
 import { markAsTemplate } from '../storage/bases.ts'
 import { admit, enforceOwnPage, keyOf, sameSecret } from './access.ts'
+import { Allowance } from './allowance.ts'
 import { readForm, readJson, sendBytes, sendDownload } from './bodies.ts'
-import { versionDocument } from './history-routes.ts'
-import { heldSource, heldSources } from './sources.ts'
+import { loadSources, RoomLoader } from './room-loader.ts'
 import { jobFor } from './traffic.ts'
 
 const side = z.optional(z.int().check(z.gte(1)))
@@ -36,34 +37,35 @@ const many = z.object({
 export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Settings): Hono {
   const { store, jobs } = rooms.services
   const app = new Hono()
-  const created = { minute: 0, by: new Map<string, number>() }
+  const newRooms = new Allowance('roomsPerMinute', 60_000)
+  const newBytes = new Allowance('newRoomBytes', 3_600_000)
+  const isHost = (c: Context) => sameSecret(keyOf(c), store.hostKey)
 
   function enforceMayCreate(c: Context): void {
-    const key = keyOf(c)
-    if (sameSecret(key, store.hostKey)) return
+    if (isHost(c)) return
     if (!createToken) enforceOwnPage(c, publicUrl)
-    else if (!sameSecret(key, createToken)) throw refuse('need-token')
-    const minute = Math.floor(performance.now() / 60_000)
-    if (minute !== created.minute) Object.assign(created, { minute, by: new Map() })
-    const address = c.var.traffic.client
-    const count = (created.by.get(address) ?? 0) + 1
-    created.by.set(address, count)
-    enforce('roomsPerMinute', count)
+    else if (!sameSecret(keyOf(c), createToken)) throw refuse('need-token')
+    newRooms.spend(c.var.traffic.client, 1)
+  }
+
+  function create(c: Context, room: NewRoom) {
+    if (!isHost(c)) newBytes.spend(c.var.traffic.client, bytesOfRoom(room))
+    return rooms.create(room)
   }
 
   async function createFromJson(c: Context) {
     const { template = '', copyOf, ...request } = await readJson(c, creation)
     if (!copyOf) {
       const start = await jobs.run('fromTemplate', { template, ...request }, jobFor(c))
-      const room = await rooms.create(start)
+      const room = await create(c, start)
       await markAsTemplate(store, room.id, start.root)
       return room
     }
     const { id } = await admit(rooms, copyOf.id, copyOf.key, 'view')
     return c.var.traffic.inTurn(`copy ${id}`, async () => {
-      const state = copyOf.version ? await versionDocument(rooms, id, copyOf.version) : undefined
-      const source = await heldSource(c, rooms, id, state)
-      return rooms.create(await jobs.run('fromDocument', { ...source, name: request.name }, jobFor(c, id)))
+      const loader = new RoomLoader(c, rooms, id)
+      const source = await loader.source(copyOf.version ? await loader.version(copyOf.version) : undefined)
+      return create(c, await jobs.run('fromDocument', { ...source, name: request.name }, jobFor(c, id)))
     })
   }
 
@@ -78,7 +80,7 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
     const { missing, notes } = room
     if (missing.length && !room.accepted)
       return c.json({ error: sayOfFile('missing-files', { names: missing.join(', ') }), missing }, 422)
-    return c.json({ ...(await rooms.create(room)), notes, missing }, 201)
+    return c.json({ ...(await create(c, room)), notes, missing }, 201)
   })
 
   app.post('/export', async (c) => {
@@ -86,7 +88,7 @@ export function homeRoutes(rooms: Rooms, { publicUrl, createToken, host }: Setti
     const ids: string[] = []
     for (const { id, key } of wanted) ids.push((await admit(rooms, id, key, 'view')).id)
     return c.var.traffic.inTurn('export', async () => {
-      const request = { sources: await heldSources(c, rooms, ids), format, draft, options: {} }
+      const request = { sources: await loadSources(c, rooms, ids), format, draft, options: {} }
       const download = await jobs.run('exportMany', request, jobFor(c))
       if (!download.problems && formatNamed(format).reads)
         for (const id of new Set(ids))

@@ -6,8 +6,9 @@ import { handOut } from '../rooms/hand-out.ts'
 import type { Rooms } from '../rooms/rooms.ts'
 import { importedVersion, markAsWritten, stateNamed, statesOf } from '../storage/bases.ts'
 import { addPictures } from '../storage/pictures.ts'
-import { pagesUnder, versionsOf } from '../storage/versions.ts'
+import { versionsOf } from '../storage/versions.ts'
 import { readBody, readForm, isFresh, sendBytes, sendProblems } from './bodies.ts'
+import { RoomLoader } from './room-loader.ts'
 import { entering, takeSlot } from './room-routes.ts'
 import { jobFor } from './traffic.ts'
 
@@ -34,10 +35,9 @@ export function mergeRoutes(rooms: Rooms): Hono {
     if (!file.large || !c.req.header('If-None-Match')) await file.refresh()
     if (!isValid(file.problems)) return sendProblems(c, file.problems)
     if (file.hash && isFresh(c, file.hash)) return c.body(null, 304)
-    const valid = await file.lastValid()
+    const valid = await new RoomLoader(c, rooms, id).lastValid(file)
     if (!valid) throw refuse('busy')
     isFresh(c, valid.hash)
-    c.var.traffic.hold(valid.data.length)
     const [document, base] = await Promise.all([
       jobs.run('freshDocument', valid.data, jobFor(c, id)),
       handOut(rooms, id, placeOf(c) ? `offer ${placeOf(c)}` : 'pull', [valid.data]),
@@ -56,20 +56,15 @@ export function mergeRoutes(rooms: Rooms): Hono {
     const form = await readForm(c)
     const versions = await settledVersions(id)
     const slots: number[] = []
+    const loader = new RoomLoader(c, rooms, id)
     const input = {
       form,
       versions,
       slots,
-      updates: await rooms.updates(id),
-      pictures: await store.blobs('pictures', id, await store.hashes('pictures', id)),
-      pages: await pagesUnder(
-        store,
-        id,
-        versions.map(({ root }) => root),
-      ),
+      updates: await loader.updates(),
+      pictures: await loader.blobs('pictures', await store.hashes('pictures', id)),
+      pages: await loader.pagesUnder(versions.map(({ root }) => root)),
     }
-    for (const bytes of [...input.updates, ...input.pictures.values(), ...input.pages.values()])
-      c.var.traffic.hold(bytes.length)
     for (;;) {
       const { answer, key, pictures, needed = 0 } = await jobs.run('compare', input, jobFor(c, id))
       while (slots.length < needed) slots.push(await takeSlot(rooms, id, c.req.query('taker')))

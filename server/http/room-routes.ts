@@ -11,6 +11,7 @@ import { addPictures } from '../storage/pictures.ts'
 import { giveSlot } from '../storage/slots.ts'
 import { admit, keyOf } from './access.ts'
 import { FOR_EVER, readBody, readJson, sendBytes } from './bodies.ts'
+import { RoomLoader } from './room-loader.ts'
 
 export const entering = (rooms: Rooms) => (c: Context, least: Role) =>
   admit(rooms, c.req.param('id')!, keyOf(c), least)
@@ -63,7 +64,7 @@ export function roomRoutes(rooms: Rooms): Hono {
 
   app.get('/pictures/:hash{[0-9a-f]{64}}', async (c) => {
     const { id } = await enter(c, 'view')
-    const [bytes] = (await store.blobs('pictures', id, [c.req.param('hash')])).values()
+    const [bytes] = (await new RoomLoader(c, rooms, id).blobs('pictures', [c.req.param('hash')])).values()
     if (!bytes) throw refuse('not-found')
     return sendBytes(c, bytes, sniffPicture(bytes)?.mime ?? 'application/octet-stream', FOR_EVER)
   })

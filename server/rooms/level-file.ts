@@ -7,6 +7,7 @@ import { cellLayers } from '../../shared/level/layer.ts'
 import type { Level } from '../../shared/level/level.ts'
 import type { Problem } from '../../shared/level/problem.ts'
 import { UserError } from '../../shared/messages/message.ts'
+import { enforceDiskReserve } from '../files/disk-reserve.ts'
 import { makeFolder } from '../files/folder.ts'
 import { writeFiles } from '../files/write.ts'
 import { causeOf, say } from '../messages.ts'
@@ -65,6 +66,10 @@ export class LevelFile {
 
   async lastValid(): Promise<ValidLevel | undefined> {
     return this.unstored ?? this.services.store.valid(this.owner.record.id)
+  }
+
+  async lastValidBytes(): Promise<number> {
+    return this.unstored?.data.length ?? this.services.store.bytesIn('levels', this.owner.record.id)
   }
 
   changed(): void {
@@ -148,6 +153,7 @@ export class LevelFile {
           makeFolder(levels)
           throw new Error(valid.cause)
         }
+        if (this.large) await enforceDiskReserve(levels, 0)
         await this.writePictures(valid.pictures)
         await this.claim.place(temporary, valid.name, valid.hash, record)
       } catch (error) {
@@ -165,7 +171,9 @@ export class LevelFile {
     for (const [hash, path] of Object.entries(paths)) {
       if (await exists(join(levels, path))) continue
       const bytes = (await store.blobs('pictures', this.owner.record.id, [hash])).get(hash)
-      if (bytes) await writeFiles(levels, [{ path, data: [bytes] }])
+      if (!bytes) continue
+      await enforceDiskReserve(levels, bytes.length)
+      await writeFiles(levels, [{ path, data: [bytes] }])
     }
   }
 }

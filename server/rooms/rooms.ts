@@ -3,7 +3,6 @@ import { refuse as refuseJoin } from '../../shared/connection/messages.ts'
 import { MaintainedLevel } from './maintained-level.ts'
 import { openUpdates } from '../../shared/updates/stored-updates.ts'
 import type { NewRoom } from '../jobs/create.ts'
-import type { Source } from '../jobs/export.ts'
 import { refuse } from '../messages.ts'
 import { addRoom } from '../storage/add-room.ts'
 import type { Claim } from '../storage/file-claims.ts'
@@ -88,16 +87,6 @@ export class Rooms {
   async updates(id: string): Promise<Uint8Array[]> {
     const state = this.live(id)?.current().state()
     return state ? [state] : this.services.store.updates(id)
-  }
-
-  /** For a job: the room's document or another state of it, and the pictures that it uses. */
-  async source(id: string, state?: Uint8Array): Promise<Source> {
-    const { store, jobs } = this.services
-    const updates = state ? [state] : await this.updates(id)
-    return {
-      updates,
-      pictures: await store.blobs('pictures', id, await jobs.run('picturesUsed', updates, { owner: id })),
-    }
   }
 
   /** Its level file goes, and the rest stays in the store until it is purged. */

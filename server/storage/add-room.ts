@@ -1,5 +1,5 @@
 import { putClaim, type Claim } from './file-claims.ts'
-import type { Blobs, Store } from './store.ts'
+import { bytesOfAll, type Blobs, type Store } from './store.ts'
 import { newVersion, putVersion } from './versions.ts'
 
 interface RoomToAdd {
@@ -12,9 +12,14 @@ interface RoomToAdd {
   pages: Blobs
 }
 
+export const bytesOfRoom = ({ update, pictures, pages }: RoomToAdd): number =>
+  bytesOfAll([update, ...pictures.values(), ...pages.values()])
+
 /** Stores a room with its first version and, if it takes over a level file, its claim: all of them or none. */
-export const addRoom = (store: Store, room: RoomToAdd, claim?: Claim) =>
-  store.create(room.name, room.update, room.pictures, room.nextSlot, (id) => [
+export async function addRoom(store: Store, room: RoomToAdd, claim?: Claim) {
+  await store.enforceSpace(bytesOfRoom(room))
+  return store.create(room.name, room.update, room.pictures, room.nextSlot, (id) => [
     ...putVersion(id, newVersion(room.root, 'created'), room.pages),
     ...(claim ? [putClaim(id, claim)] : []),
   ])
+}

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit'
 import { enforce, limits } from '../../shared/level/limits.ts'
 import type { Statement } from './sql.ts'
-import { putBlobs, type Blobs, type Store } from './store.ts'
+import { bytesOfAll, putBlobs, type Blobs, type Store } from './store.ts'
 
 /** A smaller picture counts as this, so that the quota bounds their number too. */
 const LEAST_BYTES = 16 * 1024
@@ -24,11 +24,13 @@ export const addPictures = (store: Store, room: string, pictures: Blobs): Promis
     const sizes = new Map(rows.map(({ hash, bytes }) => [hash, Number(bytes)]))
     const added = [...pictures].filter(([hash]) => !sizes.has(hash))
     const wanted = [...sizes.values(), ...added.map(([, { length }]) => Math.max(length, LEAST_BYTES))]
-    if (added.length)
+    if (added.length) {
       enforce(
         'roomPictureBytes',
         wanted.reduce((sum, bytes) => sum + bytes),
       )
+      await store.enforceSpace(bytesOfAll(added.map(([, data]) => data)))
+    }
     await store.sql.run([
       ...[...pictures.keys()].map((hash) => unmark(room, hash)),
       ...putBlobs('pictures', room, pictures),

@@ -13,6 +13,8 @@ export class StoreFailure extends Error {}
 export interface Sql {
   /** Other servers may be using it too. */
   readonly shared: boolean
+  /** Where its files are, if they are on this machine. */
+  readonly folder?: string
   /** Runs statements as one transaction, and resolves with each one's rows once it is on disk. Else `StoreFailure`. */
   run(statements: Statement[]): Promise<Row[][]>
   hasTable(name: string): Promise<boolean>

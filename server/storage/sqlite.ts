@@ -37,6 +37,7 @@ export function openSqlite(folder: string, { serving }: { serving: boolean }): S
   }
   return {
     shared: false,
+    folder: workerData.folder,
     run: ask,
     async check() {
       await ask('check')

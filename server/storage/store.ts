@@ -1,6 +1,7 @@
 import type { Role } from '../../shared/connection/protocol.ts'
 import { randomId } from '../../shared/level/id.ts'
 import { UserError } from '../../shared/messages/message.ts'
+import { enforceDiskReserve } from '../files/disk-reserve.ts'
 import { causeOf, refuse } from '../messages.ts'
 import { CommitQueue } from './commit-queue.ts'
 import { newKey } from './keys.ts'
@@ -13,7 +14,7 @@ import { storable, type Row, type Sql, type Statement } from './sql.ts'
 export { LostRoom, storable, type RoomRecord }
 
 export type Blobs = Map<string, Uint8Array>
-type BlobTable = 'pictures' | 'pages'
+export type BlobTable = 'pictures' | 'pages'
 
 export interface ValidLevel {
   /** Of its text. */
@@ -21,6 +22,9 @@ export interface ValidLevel {
   /** Its document. */
   data: Uint8Array
 }
+
+export const bytesOfAll = (blobs: Iterable<Uint8Array>): number =>
+  [...blobs].reduce((sum, { length }) => sum + length, 0)
 
 export const putBlobs = (table: BlobTable, room: string, blobs: Blobs): Statement[] =>
   Array.from(blobs, ([hash, data]) => [
@@ -118,6 +122,18 @@ export class Store {
     return unpack(await this.rows('SELECT data FROM updates WHERE room = ? ORDER BY seq', id))
   }
 
+  /** What a room's rows in a table take. It reads none of them. */
+  async bytesIn(table: BlobTable | 'updates' | 'levels', room: string): Promise<number> {
+    const [row] = await this.rows(`SELECT sum(length(data)) AS bytes FROM ${table} WHERE room = ?`, room)
+    return Number(row?.bytes ?? 0)
+  }
+
+  /** Call it before adding what is not an edit. A database that is elsewhere is its host's to watch. */
+  async enforceSpace(bytes: number): Promise<void> {
+    // Until a checkpoint the bytes are both in the log and in the store.
+    if (this.sql.folder) await enforceDiskReserve(this.sql.folder, 2 * bytes)
+  }
+
   claim(id: string): Promise<StoredRoom | undefined> {
     return this.holds.claim(id)
   }
@@ -174,24 +190,33 @@ export class Store {
     await this.sql.run([...ROOM_TABLES.map(gone), ['DELETE FROM rooms WHERE deleted_at < ?', before]])
   }
 
-  async blobs(table: BlobTable, room: string, wanted: Iterable<string>): Promise<Blobs> {
-    const hashes = [...new Set(wanted)]
-    const blobs: Blobs = new Map()
-    while (hashes.length) {
-      const some = hashes.splice(0, 200)
-      const rows = await this.rows(
-        `SELECT hash, data FROM ${table} WHERE room = ? AND hash IN (${some.map(() => '?').join()})`,
-        room,
-        ...some,
-      )
-      for (const { hash, data } of rows) blobs.set(hash as string, data as Uint8Array)
-    }
-    return blobs
+  blobs(table: BlobTable, room: string, wanted: Iterable<string>): Promise<Blobs> {
+    return this.byHash<Uint8Array>('data', table, room, wanted)
+  }
+
+  /** In bytes. It reads none of them. */
+  sizes(table: BlobTable, room: string, wanted: Iterable<string>): Promise<Map<string, number>> {
+    return this.byHash<number>('length(data)', table, room, wanted)
   }
 
   async hashes(table: BlobTable, room: string): Promise<string[]> {
     return (await this.rows(`SELECT hash FROM ${table} WHERE room = ?`, room)).map(
       ({ hash }) => hash as string,
     )
+  }
+
+  private async byHash<Value>(column: string, table: BlobTable, room: string, wanted: Iterable<string>) {
+    const hashes = [...new Set(wanted)]
+    const found = new Map<string, Value>()
+    while (hashes.length) {
+      const some = hashes.splice(0, 200)
+      const rows = await this.rows(
+        `SELECT hash, ${column} AS value FROM ${table} WHERE room = ? AND hash IN (${some.map(() => '?').join()})`,
+        room,
+        ...some,
+      )
+      for (const { hash, value } of rows) found.set(hash as string, value as Value)
+    }
+    return found
   }
 }

@@ -1,8 +1,9 @@
 import type { Version } from '../../shared/connection/protocol.ts'
 import { randomId } from '../../shared/level/id.ts'
+import { enforce } from '../../shared/level/limits.ts'
 import { listedIn } from './pages.ts'
 import type { Statement } from './sql.ts'
-import { putBlobs, storable, type Blobs, type Store } from './store.ts'
+import { bytesOfAll, putBlobs, storable, type Blobs, type Store } from './store.ts'
 
 /**
  * A `base` is the map as some file had it, and its name says who holds that file. It is kept for merging, and is
@@ -42,12 +43,25 @@ export const putVersion = (room: string, version: StoredVersion, pages: Blobs): 
   ],
 ]
 
+/** What a version counts as beside its pages, so that the quota bounds their number too. */
+export const BYTES_A_VERSION = 200 * 1024
+
+/**
+ * Refused past the room's quota. One that is `automatic` has a higher quota, and may use the disk's reserve, so that
+ * nobody can turn off the versions before a loss by sending others.
+ */
 export async function addVersion(
   store: Store,
   room: string,
   version: StoredVersion,
   pages: Blobs,
+  automatic = false,
 ): Promise<void> {
+  const added = bytesOfAll(pages.values())
+  const [row] = await store.rows('SELECT count(*) AS count FROM versions WHERE room = ?', room)
+  const bytes = (await store.bytesIn('pages', room)) + added + (Number(row?.count) + 1) * BYTES_A_VERSION
+  enforce(automatic ? 'roomAutomaticVersionBytes' : 'roomVersionBytes', bytes)
+  if (!automatic) await store.enforceSpace(added)
   await store.sql.run(putVersion(room, version, pages))
 }
 
@@ -82,16 +96,12 @@ export async function versionsOf(store: Store, room: string): Promise<StoredVers
   )
 }
 
-/** The roots and indexes of some versions, and the hashes of the pages that they list. */
-async function treeOf(store: Store, room: string, roots: string[]) {
-  const tops = await store.blobs('pages', room, roots)
-  const indexes = await store.blobs('pages', room, [...tops.values()].flatMap(listedIn))
-  return { nodes: new Map([...tops, ...indexes]), leaves: [...indexes.values()].flatMap(listedIn) }
-}
-
-export async function pagesUnder(store: Store, room: string, roots: string[]): Promise<Blobs> {
-  const { nodes, leaves } = await treeOf(store, room, roots)
-  return new Map([...nodes, ...(await store.blobs('pages', room, leaves))])
+/** The hashes of all the pages of some versions. It reads only their roots and indexes. */
+export async function hashesUnder(store: Store, room: string, roots: string[]): Promise<Set<string>> {
+  const listedBy = async (hashes: string[]) =>
+    [...(await store.blobs('pages', room, hashes)).values()].flatMap(listedIn)
+  const indexes = await listedBy(roots)
+  return new Set([...roots, ...indexes, ...(await listedBy(indexes))])
 }
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000]
@@ -133,15 +143,14 @@ export async function dropOutdatedVersions(store: Store, room: string, now = Dat
   const versions = await versionsOf(store, room)
   const dropped = outdated(versions, now)
   if (dropped.length === 0) return
-  const hashesOf = async (some: StoredVersion[]) => {
-    const { nodes, leaves } = await treeOf(
+  const hashesOf = (some: StoredVersion[]) =>
+    hashesUnder(
       store,
       room,
       some.map(({ root }) => root),
     )
-    return new Set([...nodes.keys(), ...leaves])
-  }
-  const used = await hashesOf(versions.filter((version) => !dropped.includes(version)))
+  const droppedIds = new Set(dropped.map(({ id }) => id))
+  const used = await hashesOf(versions.filter(({ id }) => !droppedIds.has(id)))
   const unused = [...(await hashesOf(dropped))].filter((hash) => !used.has(hash))
   await store.sql.run([
     ...dropped.map(({ id }): Statement => ['DELETE FROM versions WHERE room = ? AND id = ?', room, id]),

@@ -20,6 +20,14 @@ const table = {
   tiles: [2 ** 18 - 1, { en: 'tiles in one tileset', zh: '单个图块集的图块数' }],
   pictureSide: [16_384, { en: 'pixels along one side of a picture', zh: '图片单边像素数' }],
   roomPictureBytes: [512 * MB, { en: 'bytes of pictures in one room', zh: '单个房间的图片字节数' }],
+  roomVersionBytes: [2048 * MB, { en: 'bytes of versions in one room', zh: '单个房间历史版本的字节数' }],
+  roomAutomaticVersionBytes: [
+    4096 * MB,
+    {
+      en: 'bytes of versions in one room, with the automatic ones',
+      zh: '单个房间历史版本（含自动版本）的字节数',
+    },
+  ],
   importBytes: [512 * MB, { en: 'bytes in one import, once unpacked', zh: '单次导入解压后的字节数' }],
   exportBytes: [512 * MB, { en: 'bytes in one download', zh: '单次下载的字节数' }],
   zipFiles: [65_535, { en: 'files in one zip archive', zh: '单个 zip 压缩包的文件数' }],
@@ -58,6 +66,10 @@ const table = {
   messagesPerSecond: [2000, { en: 'messages a second on one connection', zh: '单个连接每秒消息数' }],
   presenceBytes: [64 * 1024, { en: "bytes in one person's presence", zh: '单人在线状态的字节数' }],
   roomsPerMinute: [600, { en: 'new rooms a minute from one address', zh: '单个地址每分钟新建房间数' }],
+  newRoomBytes: [
+    4096 * MB,
+    { en: 'bytes of new rooms an hour from one address', zh: '单个地址每小时新建房间的字节数' },
+  ],
   scriptMilliseconds: [10_000, { en: 'milliseconds for a script', zh: '脚本运行毫秒数' }],
   ruleMilliseconds: [1000, { en: 'milliseconds for a rule script', zh: '规则脚本运行毫秒数' }],
   allRulesMilliseconds: [

@@ -3,10 +3,10 @@ import { levelOf, pagesOf } from '../../server/storage/pages.ts'
 import { formatOf, migrate, MIGRATIONS, ROOM_TABLES } from '../../server/storage/migrations.ts'
 import { LostRoom, Store } from '../../server/storage/store.ts'
 import {
-  newVersion,
-  pagesUnder,
-  putVersion,
   dropOutdatedVersions,
+  hashesUnder,
+  newVersion,
+  putVersion,
   versionsOf,
 } from '../../server/storage/versions.ts'
 import { CellGrid, cellAt } from '../../shared/level/cells.ts'
@@ -119,7 +119,12 @@ onEachDatabase('the store', (open) => {
     expect(Math.max(...added.slice(1))).toBeLessThanOrEqual(4)
     await dropOutdatedVersions(store, id)
     const read = async ({ root }) =>
-      cellAt(levelOf(root, await pagesUnder(store, id, [root])).cells, 'a', -5, 5)
+      cellAt(
+        levelOf(root, await store.blobs('pages', id, await hashesUnder(store, id, [root]))).cells,
+        'a',
+        -5,
+        5,
+      )
     expect(await Promise.all((await versionsOf(store, id)).map(read))).toEqual([1002, 1000])
     expect((await store.hashes('pages', id)).length).toBeLessThanOrEqual(added[0] + 4)
   })
