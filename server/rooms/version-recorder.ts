@@ -62,7 +62,7 @@ export class VersionRecorder {
       const { store, jobs } = this.services
       const stored = await store.hashes('pages', this.room)
       const { root, pages } = await jobs.run('version', { state, stored }, { owner: this.room })
-      return this.put(newVersion(root, reason, name, authors), pages)
+      return this.put(newVersion(root, reason, name, authors), pages, !name)
     })
   }
 
@@ -111,15 +111,17 @@ export class VersionRecorder {
   }
 
   /** An unnamed version that is the same as the latest adds only its reason. */
-  private async put(version: StoredVersion, pages: Blobs): Promise<StoredVersion> {
+  private async put(version: StoredVersion, pages: Blobs, automatic = false): Promise<StoredVersion> {
     const { store } = this.services
     const { root, name, reason } = version
     const latest = (await versionsOf(store, this.room)).find(
       (one) => (one.reason === 'base') === (reason === 'base'),
     )
     if (name || latest?.root !== root) {
-      await addVersion(store, this.room, version, pages)
-      await dropOutdatedVersions(store, this.room)
+      // Dropping comes last, since `pages` leaves out those that are stored. A full room needs it most.
+      await addVersion(store, this.room, version, pages, automatic).finally(() =>
+        dropOutdatedVersions(store, this.room),
+      )
       return version
     }
     if (!isRoutine(latest.reason) || isRoutine(reason)) return latest
