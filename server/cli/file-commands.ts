@@ -29,6 +29,7 @@ export function addFileCommands(): void {
   command('validate <file...>', 'check maps; exit 0 if all are valid, 1 if not', 'validate levels/*.json')
     .addOption(from())
     .addOption(option())
+    .option(...ROOT)
     .action(lazy(files, 'validate'))
 
   command('convert <in> <out>', 'write a map in another format', 'convert town.tmx game/town.tmj')
@@ -44,6 +45,7 @@ export function addFileCommands(): void {
     .addOption(from())
     .addOption(option())
     .option('--scale <number>', 'pixels to a map pixel', positive, 1)
+    .option(...ROOT)
     .action(lazy(files, 'render'))
 
   command(
@@ -53,6 +55,7 @@ export function addFileCommands(): void {
   )
     .addOption(pairs('--param', "one of the script's parameters"))
     .option('--out <file>', "where an action's map or an exporter's file goes")
+    .option(...ROOT)
     .option(...FORCE)
     .action(lazy(() => import('./run.ts'), 'run'))
 

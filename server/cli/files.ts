@@ -8,10 +8,11 @@ import { isInside } from '../../shared/formats/output.ts'
 import { checkLevel } from '../../shared/kits/check.ts'
 import { isValid } from '../../shared/level/problem.ts'
 import { describe, UserError } from '../../shared/messages/message.ts'
-import { FilesIn, readLevelFile } from '../files/read.ts'
+import { FilesIn } from '../files/read.ts'
 import { writeFiles } from '../files/write.ts'
 import { refuse } from '../messages.ts'
 import { platform } from '../platform.ts'
+import { markAsFromRoom, readMap } from './pulled-files.ts'
 import { refuse as refuseSync } from './sync-messages.ts'
 import { readTrack, writeTrack } from './track.ts'
 import { print, printProblems, warn } from './report.ts'
@@ -28,8 +29,8 @@ export interface Flags {
 const missingNote = (missing: string[], file: string) =>
   say('missing-files', { names: missing.join(', ') }, { file })
 
-export async function readAndTell(path: string, { from, option: options }: Flags) {
-  const imported = await readLevelFile(path, { from, options })
+export async function readAndTell(path: string, { from, option: options, root }: Flags) {
+  const imported = await readMap(path, { from, options, root })
   imported.notes.forEach(warn)
   if (imported.missing.length) warn(missingNote(imported.missing, path))
   return imported
@@ -62,8 +63,10 @@ export async function filesFor(
 const isPicture = (path: string) => /\.(png|jpg|gif|webp|bmp)$/.test(path)
 
 /** Writes the file that was named. One that goes with it replaces only an earlier state of itself. */
-export async function writeAndTell(bundle: Bundle, out: string, flags: Flags) {
+export async function writeAndTell(bundle: Bundle & { outside: string[] }, out: string, flags: Flags) {
   const root = rootOf(out, flags)
+  // The paths that were not followed are written again, and are still a room's.
+  if (bundle.outside.length > 0) await markAsFromRoom(out, root)
   const { files, notes } = await filesFor(bundle, out, flags, { files: new FilesIn(root) })
   const hashes = await writeFiles(root, files, async (path, present, file) => {
     const isOurs = file === files[0] || file.supersedes || (await readTrack(path))?.hashes[path] === present
@@ -75,10 +78,10 @@ export async function writeAndTell(bundle: Bundle, out: string, flags: Flags) {
   return { notes }
 }
 
-export async function validate(paths: string[], { from, option: options = {} }: Flags): Promise<void> {
+export async function validate(paths: string[], { from, option: options = {}, root }: Flags): Promise<void> {
   for (const path of paths) {
     try {
-      const { level, missing, format } = await readLevelFile(path, { from, options })
+      const { level, missing, format } = await readMap(path, { from, options, root })
       const lacking = missing.length
         ? [
             {

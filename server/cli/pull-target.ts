@@ -10,6 +10,7 @@ import { writeFiles } from '../files/write.ts'
 import { platform } from '../platform.ts'
 import { filesFor, rootOf, type Flags } from './files.ts'
 import { readLocalMap, type LocalMap } from './local-map.ts'
+import { markAsFromRoom } from './pulled-files.ts'
 import { warn } from './report.ts'
 import { refuse } from './sync-messages.ts'
 import { readTrack, writeTrack, type Track } from './track.ts'
@@ -54,6 +55,7 @@ export class PullTarget {
       isTheirs: (path: string) => this.isTheirs(resolve(root, path)),
     }
     const { files, notes } = await filesFor(this.bundle, this.file, flags, destination)
+    await markAsFromRoom(main, root, async () => (await this.presentMap())?.outside ?? [])
     const hashes = await writeFiles(root, files, (path, present) => this.enforceReplaceable(path, present))
     // A layer's own CSV file can be pushed by itself.
     for (const [path, hash] of hashes)

@@ -16,6 +16,7 @@ interface Flags {
   param?: Record<string, string>
   out?: string
   force?: boolean
+  root?: string
 }
 
 /** Runs the script and deals with every outcome but an action's, whose level it returns. */
@@ -59,13 +60,17 @@ async function runInRoom(script: string, link: string, flags: Flags): Promise<vo
 
 export async function run(script: string, map: string, flags: Flags): Promise<void> {
   if (/^https?:\/\//i.test(map)) return runInRoom(script, map, flags)
-  const { level, pictures, format } = await readAndTell(map, {})
+  const { level, pictures, format, outside } = await readAndTell(map, { root: flags.root })
   const changed = await runOn(level, script, flags)
   if (!changed) return
   if (!flags.out)
     throw refuse('cannot-write', { path: map, cause: 'an action needs --out, which may name the same file' })
   const to = flags.out === map ? format.id : undefined
-  ;(await writeAndTell({ level: changed, pictures }, flags.out, { to, force: flags.force })).notes.forEach(
-    warn,
-  )
+  ;(
+    await writeAndTell({ level: changed, pictures, outside }, flags.out, {
+      to,
+      force: flags.force,
+      root: flags.root,
+    })
+  ).notes.forEach(warn)
 }

@@ -16,6 +16,8 @@ const trackSchema = z.object({
   /** The `--root` and the `layer` option that it was pulled with. */
   root: z.optional(z.string()),
   layer: z.optional(z.string()),
+  /** The full paths outside the root that the file named before any room wrote it. */
+  own: z.optional(z.array(z.string())),
 })
 
 export type Track = z.output<typeof trackSchema>

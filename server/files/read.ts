@@ -40,10 +40,15 @@ export class FilesIn implements Files {
   }
 }
 
+export interface ReadOptions {
+  from?: string
+  options?: Options
+}
+
 /** Reads a map with the files that it names, or a zip that holds them. `files` is all that was read. */
 export async function readLevelFile(
   path: string,
-  { from, options = {}, within }: { from?: string; options?: Options; within?: string } = {},
+  { from, options = {}, within }: ReadOptions & { within?: string } = {},
 ) {
   const [name, bytes] = [basename(path), await readBytes(path)]
   const round = new FilesIn(dirname(path), within)

@@ -132,3 +132,20 @@ test('convert replaces the files that it wrote before, and no others', async () 
     expect.stringContaining('Outdoors'),
   ])
 })
+
+test("convert follows no path that a room put in a pulled file, but follows the user's own", async () => {
+  const { bot, ann } = await game()
+  ann.write('private/scan.png', scan)
+  const picture = { path: '../private/scan.png', width: 16, height: 16 }
+  bot.document.addLayer(makeLayer('image', { picture }))
+  await bot.saved()
+  const copies = async (input, output) => {
+    expect(await ann.run('convert', input, `${output}/map.tmx`, '--draft')).toMatchObject({ code: 0 })
+    return existsSync(ann.at(`${output}/scan.png`))
+  }
+  await ann.pull('maps/town.tmx')
+  expect([await copies('maps/town.tmx', 'a/b'), await copies('a/b/map.tmx', 'c/d')]).toEqual([false, false])
+  ann.write('maps/own.tmx', ann.text('maps/town.tmx'))
+  await ann.pull('maps/own.tmx', '--force')
+  expect(await copies('maps/own.tmx', 'e/f')).toBe(true)
+})
