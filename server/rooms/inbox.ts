@@ -1,6 +1,5 @@
 import pLimit from 'p-limit'
 import * as Y from 'yjs'
-import { CLOSE } from '../../shared/connection/protocol.ts'
 import { enforce } from '../../shared/level/limits.ts'
 import { Signal } from '../../shared/signal.ts'
 import { admitUpdate, type Admitted, type ContentRule } from '../../shared/updates/admit.ts'
@@ -91,7 +90,7 @@ export class Inbox {
           const admitted = finish(this.admit(arrival))
           for (const slice of admitted?.slices ?? []) Y.applyUpdate(doc, slice)
           admitted?.verify()
-          if (admitted?.complete === false) askToSyncAgain(sender)
+          if (admitted?.complete === false) sender.askToSyncAgain()
         }
       }, origin)
     const timed = batch.some(({ update }) => update.length > BYTES.timed)
@@ -112,7 +111,7 @@ export class Inbox {
       if (!this.journal.change(apply, (error) => reportFailure(peer, error))) return
       await nextTurn()
     }
-    if (admitted?.complete === false) askToSyncAgain(peer)
+    if (admitted?.complete === false) peer.askToSyncAgain()
   }
 
   /** Undefined for an update that is refused, which has then changed nothing. */
@@ -134,13 +133,7 @@ export class Inbox {
   }
 }
 
-/** Its update was not taken whole, and may be next time. Held meanwhile, it would count as saved and yet not be. */
-function askToSyncAgain(peer: Peer, reason?: string): void {
-  peer.refused = true
-  peer.close(CLOSE.tryAgain, reason)
-}
-
 function reportFailure(peer: Peer, error: unknown): void {
-  if (error instanceof Overloaded) askToSyncAgain(peer, error.message)
+  if (error instanceof Overloaded) peer.askToSyncAgain(error.message)
   else peer.refuse(error)
 }

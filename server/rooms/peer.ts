@@ -113,6 +113,12 @@ export class Peer {
     this.close(CLOSE.tooLarge, error.message.slice(0, LONGEST_REASON))
   }
 
+  /** Takes no more of what it has sent, which may be taken next time. Held meanwhile, that would count as saved. */
+  askToSyncAgain(reason?: string): void {
+    this.refused = true
+    this.close(CLOSE.tryAgain, reason)
+  }
+
   close(code: number, reason?: string): void {
     this.socket.resume()
     this.socket.close(code, reason)

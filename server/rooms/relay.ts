@@ -43,7 +43,7 @@ export class Relay {
   /** After clients' updates have been applied, with their names. */
   readonly edited = new Signal<string[]>()
   /** An editor asks for the document to be kept as it is now. */
-  readonly checkpointAsked = new Signal<Checkpoint>()
+  readonly checkpointAsked = new Signal<{ peer: Peer; reason: Checkpoint }>()
   private readonly presence = new Presence()
   private readonly inbox: Inbox
   private readonly handshake: Handshake
@@ -168,7 +168,8 @@ export class Relay {
     peer.countMessages(COST.checkpoint)
     const text = Buffer.from(bytes.subarray(0, LONGEST_CHECKPOINT)).toString()
     const reason = CHECKPOINTS.find((name) => name === text)
-    if (reason && peer.role !== 'view') this.inbox.addCallback(() => this.checkpointAsked.emit(reason))
+    if (reason && peer.role !== 'view')
+      this.inbox.addCallback(() => this.checkpointAsked.emit({ peer, reason }))
   }
 
   private findOutdated(): void {

@@ -1,4 +1,10 @@
-import { encodeText, MESSAGE, type Role, type RoomStatus } from '../../shared/connection/protocol.ts'
+import {
+  encodeText,
+  MESSAGE,
+  type Checkpoint,
+  type Role,
+  type RoomStatus,
+} from '../../shared/connection/protocol.ts'
 import type { MaintainedLevel } from './maintained-level.ts'
 import { onScriptsChange } from '../../shared/scripting/script.ts'
 import { frame, type Frames } from './frames.ts'
@@ -38,7 +44,7 @@ export class Room extends LiveDocument {
 
     this.journal.failingChanged.on(() => this.sendStatus())
     this.relay.edited.on((authors) => this.afterEdits(authors))
-    this.relay.checkpointAsked.on((reason) => this.recorder.checkpoint(reason))
+    this.relay.checkpointAsked.on(({ peer, reason }) => this.keepVersionFor(peer, reason))
     this.upkeep.numbered.on(() => this.file.changed())
     document.onChange(() => (this.levelChanged ||= !this.upkeep.folding))
     onScriptsChange(document.doc, () => this.file.changed())
@@ -67,6 +73,12 @@ export class Room extends LiveDocument {
   protected override async afterLastSave(saved: boolean): Promise<void> {
     if (saved) await this.file.refresh()
     await Promise.all([this.file.stop(), this.recorder.stop(saved)])
+  }
+
+  /** If the version must wait, so must the edit that it is kept for. */
+  private keepVersionFor(peer: Peer, reason: Checkpoint): void {
+    if (this.recorder.busy) peer.askToSyncAgain(reason)
+    else this.recorder.checkpoint(reason)
   }
 
   private afterEdits(authors: string[]): void {

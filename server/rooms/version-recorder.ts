@@ -40,6 +40,11 @@ export class VersionRecorder {
     private readonly state: () => Uint8Array,
   ) {}
 
+  /** So many versions are waiting that it takes no more. */
+  get busy(): boolean {
+    return this.inTurn.pendingCount >= MOST_WAITING
+  }
+
   changed(authors: Iterable<string>): void {
     for (const name of authors) if (name && this.authors.size < 50) this.authors.add(name)
     const now = performance.now()
@@ -98,10 +103,6 @@ export class VersionRecorder {
   /** Resolves once the versions that were asked for so far are in the store. */
   settled(): Promise<void> {
     return this.inTurn(() => {})
-  }
-
-  private get busy(): boolean {
-    return this.inTurn.pendingCount >= MOST_WAITING
   }
 
   private keepIfDue(): void {

@@ -6,7 +6,16 @@ import { UserError, type Message } from '../messages/message.ts'
 import { Signal } from '../signal.ts'
 import { parseLink, type RoomAddress } from './link.ts'
 import { say } from './messages.ts'
-import { encodeSaved, encodeText, MESSAGE, type Checkpoint, type Role, type RoomStatus } from './protocol.ts'
+import {
+  CHECKPOINTS,
+  CLOSE,
+  encodeSaved,
+  encodeText,
+  MESSAGE,
+  type Checkpoint,
+  type Role,
+  type RoomStatus,
+} from './protocol.ts'
 import { RoomProvider } from './provider.ts'
 import { refusalFor } from './refusals.ts'
 import { request } from './request.ts'
@@ -73,7 +82,7 @@ export class Connection {
     provider.progressed.on(() => this.notify())
     provider.on('status', ({ status }) => status === 'connected' && this.sendCheckpoint())
     provider.on('sync', (synced) => synced && this.onSynced())
-    provider.on('connection-close', (event) => this.onClose(event?.code))
+    provider.on('connection-close', (event) => this.onClose(event?.code, event?.reason))
     if (doc.store.clients.size > 0) this.edits++
     doc.on('update', (_update, source) => {
       if (source === provider) return
@@ -166,7 +175,8 @@ export class Connection {
     this.notify()
   }
 
-  private onClose(code = 0): void {
+  private onClose(code = 0, reason = ''): void {
+    if (code === CLOSE.tryAgain) this.unsentCheckpoint ??= CHECKPOINTS.find((name) => name === reason)
     this.asked = this.acknowledged
     const refusal = refusalFor(code, this.passedLimit)
     if (refusal) this.stop(refusal)

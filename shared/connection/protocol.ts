@@ -40,7 +40,10 @@ export const CLOSE = {
   /** How a socket itself refuses a message. It too is final, since sending it again would loop for ever. */
   frameTooLarge: 1009,
   restarting: 1012,
-  /** The room could not be loaded, has moved to another server, or this socket fell behind. */
+  /**
+   * The room could not be loaded, has moved to another server, or this socket fell behind. With a `Checkpoint` as the
+   * reason, neither that nor any edit after it was taken.
+   */
   tryAgain: 1013,
 } as const
 

@@ -114,6 +114,27 @@ test('a loss with a reason keeps one version, also when the socket closes before
   expect([kept.reason, cellAt(kept.level.cells, ground, 0, 0), others]).toEqual(['clear', 5, []])
 })
 
+test('more versions at once than the server lets wait are all kept', async () => {
+  const { document, keeper, ground, versions } = await editing(await serve())
+  const values = Array.from({ length: 12 }, (_, i) => 20 + i)
+  for (const value of values) {
+    document.paint(ground, [{ x: 0, y: 0, value }])
+    keeper.keepBefore('clear')
+  }
+  const kept = async () => (await versions()).map(({ level }) => cellAt(level.cells, ground, 0, 0))
+  await expect.poll(kept).toEqual(expect.arrayContaining(values))
+})
+
+test("a program's edit waits for its version while the server is busy with others", async () => {
+  const { ann, ground, versions } = await editing(await serve())
+  for (let count = 0; count < 8; count++) ann.connection.checkpoint('script')
+  ann.paint(ground, [{ x: 0, y: 0, value: 9 }])
+  ann.connection.checkpoint('push')
+  ann.paint(ground, [{ x: 0, y: 0, value: 0 }])
+  const [{ reason, level }] = await versions()
+  expect([reason, cellAt(level.cells, ground, 0, 0)]).toEqual(['push', 9])
+})
+
 test("a loss made offline keeps a teammate's work of the meantime too", async () => {
   const { room, ann, document, ground, versions } = await editing(await serve())
   const bo = await room.join()
