@@ -54,12 +54,13 @@ class Merge {
     const isLeaf = all.some((tree) => tree?.leaf !== undefined)
     const comesOrGoes = all.some((tree) => tree?.marker !== undefined) && !(ours && theirs)
     if (isLeaf || comesOrGoes) return this.ofPiece(trees, path)
+    const hasTheirOrder = !this.wasOnlySorted(theirs, path)
     const branches = [...keysOf(ours, theirBase, theirs)].map((key) => {
-      if (key === ORDER) return [key, this.orderOf(trees)] as const
+      if (key === ORDER) return [key, hasTheirOrder ? this.orderOf(trees) : branch(ours, ORDER)] as const
       const [a, b, c, d] = all.map((tree) => branch(tree, key))
       return [key, this.of({ ours: a, base: b, theirBase: c, theirs: d }, [...path, key])] as const
     })
-    if (!sameOrder(theirBase, theirs) && !sameOrder(ours, theirs) && this.rules.takes(path))
+    if (hasTheirOrder && !sameOrder(theirBase, theirs) && !sameOrder(ours, theirs) && this.rules.takes(path))
       this.changes.push(path)
     return treeOf(branches)
   }
@@ -70,6 +71,11 @@ class Merge {
     const clashes = !sameTree(ours, base) && (weRemoved || !this.rules.overrides)
     ;(clashes ? this.conflicts : this.changes).push(path)
     return clashes ? ours : theirs
+  }
+
+  /** Tiled sorts properties by name whenever it saves, so in a file that order is nobody's edit. */
+  private wasOnlySorted(theirs: Tree | undefined, path: Path): boolean {
+    return !this.rules.overrides && path.includes('properties') && !branch(theirs, ORDER)
   }
 
   /** Entries that an order does not name come after those that it does. */

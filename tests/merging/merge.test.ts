@@ -140,3 +140,19 @@ test('a smaller size does not cut off what the room painted meanwhile', () => {
   const merged = merge(wide(3, [1, 0, 2]), from(wide(3), wide(2)))
   expect([merged.level.bounds!.width, codes(merged)]).toEqual([3, ['size-conflict']])
 })
+
+test('properties that a save has sorted by name are no change, and keep their order', () => {
+  const named = (names, value = 1) =>
+    [...names].map((name) => ({ name, type: 'int', value: name === 'a' ? value : 1 }))
+  const level = (names, value?) =>
+    makeLevel({
+      properties: named(names, value),
+      layers: [makeLayer('object', { id: 'b', objects: [{ id: 'o', properties: named(names) }] })],
+    })
+  const [base, withoutObject] = [level('za'), { ...level('za'), layers: [makeLayer('object', { id: 'b' })] }]
+  expect(merge(withoutObject, from(base, level('az')))).toMatchObject({ changes: 0, conflicts: [] })
+  expect(merge(base, from(base, level('az', 2)))).toMatchObject({
+    changes: 1,
+    level: { properties: named('za', 2) },
+  })
+})
