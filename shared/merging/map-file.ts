@@ -12,6 +12,7 @@ import type { PictureSource } from '../level/picture.ts'
 import { align, lastingId, NewNames } from './align.ts'
 import type { Fork } from './merge.ts'
 import { refuse } from './messages.ts'
+import { asResaved } from './resaved.ts'
 import { sheetFork } from './sheet-fork.ts'
 
 interface Setting {
@@ -25,6 +26,8 @@ interface Setting {
 
 /** The levels folder and the `level` route name a picture's file after its hash. */
 const LIVE_PICTURE = /"([0-9a-f]{12})[0-9a-f]{52}"\s*:\s*"pictures\/[^"]*\1/
+
+const SAVED_BY_TILED = ['tmx', 'tmj']
 
 const namesOf = (paths: string[]) => new Set(paths.map((path) => basename(path)))
 
@@ -86,7 +89,12 @@ export class MapFile {
       cellLayers(theirBase).find(({ id }) => !findLayer(base, id)) ??
       theirBase.tilesets.find(({ slot }) => slot < 0)
     if (stray) throw refuse('untraceable', { format: format.id, name: stray.name })
-    return { base, theirBase, theirs: align(placed(file.level), base, this.names, room) }
+    const theirs = align(placed(file.level), base, this.names, room)
+    return {
+      base,
+      theirBase: SAVED_BY_TILED.includes(format.id) ? asResaved(theirBase, theirs) : theirBase,
+      theirs,
+    }
   }
 
   /** A level as it reads after being written in this file's format, and the files that this took. */
