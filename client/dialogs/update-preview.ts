@@ -57,6 +57,7 @@ export async function previewUpdate<Compared extends Comparison>(
         ><input
           type="radio"
           name="base"
+          ?autofocus=${base === ''}
           .checked=${chosen === base}
           @change=${() => choose(base, update)}
         /><span class="grow">${name}</span><small>${hint}</small></label
