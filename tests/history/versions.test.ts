@@ -126,13 +126,20 @@ test('more versions at once than the server lets wait are all kept', async () =>
 })
 
 test("a program's edit waits for its version while the server is busy with others", async () => {
-  const { ann, ground, versions } = await editing(await serve())
+  const server = await serve()
+  const { ann, ground, versions } = await editing(server)
+  const states = new Set<string>()
+  ann.connection.onChange(() => states.add(ann.connection.state))
+  // So that the requests arrive faster than they are met.
+  server.child.kill('SIGSTOP')
   for (let count = 0; count < 8; count++) ann.connection.checkpoint('script')
   ann.paint(ground, [{ x: 0, y: 0, value: 9 }])
-  ann.connection.checkpoint('push')
+  for (let count = 0; count < 12; count++) ann.connection.checkpoint('push')
   ann.paint(ground, [{ x: 0, y: 0, value: 0 }])
+  server.child.kill('SIGCONT')
   const [{ reason, level }] = await versions()
   expect([reason, cellAt(level.cells, ground, 0, 0)]).toEqual(['push', 9])
+  expect(states).toContain('offline')
 })
 
 test("a loss made offline keeps a teammate's work of the meantime too", async () => {
