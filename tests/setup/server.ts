@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { onTestFinished } from 'vitest'
+import { onTestFinished, vi } from 'vitest'
 import { joinRoom } from '../../server/library.ts'
 import { installed } from './installed.ts'
 
@@ -14,7 +14,8 @@ export const has = (program) => installed(program, spawnSync(program, ['--versio
 /** A folder that goes when the test ends. */
 export function folder() {
   const path = mkdtempSync(join(tmpdir(), 'tileroom-'))
-  onTestFinished(() => rmSync(path, { recursive: true, force: true, maxRetries: 5 }))
+  // A killed server's jobs may still be writing there.
+  onTestFinished(() => vi.waitFor(() => rmSync(path, { recursive: true, force: true }), 20_000))
   return path
 }
 
@@ -85,7 +86,7 @@ export async function serve({
     child.kill(signal)
     return (await exited)[0]
   }
-  onTestFinished(() => void stop('SIGKILL'))
+  onTestFinished(async () => void (await stop('SIGKILL')))
   const origin = await new Promise<string>((ready, fail) => {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (text) => {
