@@ -86,7 +86,7 @@ export async function serve({
     child.kill(signal)
     return (await exited)[0]
   }
-  onTestFinished(async () => void (await stop('SIGKILL')))
+  onTestFinished(() => stop('SIGKILL'))
   const origin = await new Promise<string>((ready, fail) => {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (text) => {
