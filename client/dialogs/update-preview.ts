@@ -2,6 +2,7 @@ import { html } from 'lit'
 import { drawLevel, pictureRect } from '../../shared/drawing/level.ts'
 import { picturesOf, type Level } from '../../shared/level/level.ts'
 import { mergeCompared, NOW, type Comparison } from '../../shared/merging/bases.ts'
+import type { Message } from '../../shared/messages/message.ts'
 import { t, messageText } from '../locales/language.ts'
 import type { PictureContext, RoomContext } from '../state/contexts.ts'
 import { messageList, openDialog } from '../ui/dialog.ts'
@@ -12,6 +13,12 @@ import './update-preview.css'
 
 const PICTURE_SIDE = 480
 const MOST_LISTED = 30
+
+const listed = (messages: readonly Message[]) =>
+  html`<div class="listed" tabindex="0">
+    ${messageList(messages.slice(0, MOST_LISTED))}
+    ${when(messages.length > MOST_LISTED, () => html`<p>${t('{first} And {count} more.', { first: '', count: messages.length - MOST_LISTED })}</p>`)}
+  </div>`
 
 async function pictureOf({ pictures }: PictureContext, level: Level): Promise<HTMLCanvasElement> {
   await pictures.load(picturesOf(level))
@@ -64,7 +71,7 @@ export async function previewUpdate<Compared extends Comparison>(
       >`
     return html`<div class="notice">
         <p>${first.reason && messageText(first.reason)}</p>
-        <div class="listed" tabindex="0">${messageList(certain.doubts.slice(0, MOST_LISTED))}</div>
+        ${listed(certain.doubts)}
       </div>
       <div>
         ${choice('', t("Keep the room's side in these"))}
@@ -93,7 +100,7 @@ export async function previewUpdate<Compared extends Comparison>(
         outcome?.conflicts.length,
         () =>
           html`<p>${t("Conflicts, in which the room's side stays")}</p>
-            <div class="listed" tabindex="0">${messageList(outcome!.conflicts.slice(0, MOST_LISTED))}</div>`,
+            ${listed(outcome!.conflicts)}`,
       )}`
   }
 
