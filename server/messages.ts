@@ -31,6 +31,10 @@ export const { say, refuse } = messages({
     zh: '这不是 PNG、JPEG、GIF、WebP 或 BMP 图片。',
   },
   'bad-upload': { en: 'The upload is not a whole multipart form.', zh: '上传的内容不完整。' },
+  'no-memory': {
+    en: 'The server has no memory for this room just now, since other large rooms are open. Try again.',
+    zh: '其他大型房间正在使用，服务器暂时没有内存打开此房间，请重试。',
+  },
   busy: { en: 'The store cannot be reached just now. Try again.', zh: '暂时无法访问存储，请重试。' },
   'store-refused': {
     en: 'The store cannot be reached, or its disk is full. Try again, or ask the host to read the log.',

@@ -31,6 +31,7 @@ const STATUS: Record<string, ContentfulStatusCode> = {
   newerFormat: 409,
   limit: 413,
   busy: 503,
+  'no-memory': 503,
 }
 
 const SELF = ["'self'"]

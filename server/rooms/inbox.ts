@@ -4,6 +4,7 @@ import { enforce } from '../../shared/level/limits.ts'
 import { Signal } from '../../shared/signal.ts'
 import { admitUpdate, type Admitted, type ContentRule } from '../../shared/updates/admit.ts'
 import { finish, type Steps } from '../../shared/updates/steps.ts'
+import { isHeapFull, mayGrow } from './heap.ts'
 import type { Journal } from './journal.ts'
 import type { Peer } from './peer.ts'
 import { Overloaded, withTimeLimit } from './time-limit.ts'
@@ -13,6 +14,8 @@ import { BYTES_A_TURN, finishInTurns, nextTurn } from './turn.ts'
 const BYTES = { timed: 512, batched: 32 * 1024, huge: 1024 * 1024 }
 /** Reading a huge update takes many times its size in memory. */
 const hugeInTurn = pLimit(2)
+
+const NO_MEMORY = 'The server is short of memory.'
 
 interface Arrival {
   peer: Peer
@@ -81,6 +84,7 @@ export class Inbox {
 
   private applyBatch(batch: Arrival[]): void {
     const { doc } = this.journal
+    if (isHeapFull()) for (const { peer } of batch) peer.askToSyncAgain(NO_MEMORY)
     let sender = batch[0]!.peer
     const origin = batch.every(({ peer }) => peer === sender) ? sender : null
     const apply = () =>
@@ -101,8 +105,9 @@ export class Inbox {
   private async applyLarge(arrival: Arrival): Promise<void> {
     const { peer } = arrival
     await nextTurn()
-    const admitted = await finishInTurns(this.admit(arrival))
+    const admitted = await finishInTurns(this.admit(arrival), () => this.hasHeapFor(arrival))
     for (const slice of admitted?.slices ?? []) {
+      if (!this.hasHeapFor(arrival)) return
       const apply = () =>
         withTimeLimit(() => {
           Y.applyUpdate(this.journal.doc, slice, peer)
@@ -125,6 +130,13 @@ export class Inbox {
       peer.refuse(error)
       return undefined
     }
+  }
+
+  /** If not, what is applied so far stays, and its sender brings the rest later. */
+  private hasHeapFor({ peer, update }: Arrival): boolean {
+    if (mayGrow(this.journal.storedBytes + update.length)) return true
+    peer.askToSyncAgain(NO_MEMORY)
+    return false
   }
 
   private done(arrivals: Arrival[]): void {

@@ -8,6 +8,7 @@ import { addRoom } from '../storage/add-room.ts'
 import type { Claim } from '../storage/file-claims.ts'
 import type { RoomRecord } from '../storage/store.ts'
 import { FileClaim } from './file-claim.ts'
+import { isHeapFull, mayLoad } from './heap.ts'
 import { repeat } from './repeat.ts'
 import { Room } from './room.ts'
 import type { Services } from './services.ts'
@@ -37,6 +38,7 @@ export class Rooms {
     const { log } = services
     this.timers = [
       repeat(Math.min(1000, idleMilliseconds), log, () => this.unloadIdle()),
+      repeat(1000, log, () => this.relieveHeap()),
       repeat(1000, log, () => this.followStore([...this.loaded.values()])),
       repeat(HEARTBEAT_MILLISECONDS, log, () => this.heartbeat()),
     ]
@@ -121,6 +123,7 @@ export class Rooms {
     try {
       const stored = await store.claim(id)
       if (!stored) throw refuse('no-room')
+      if (!(await mayLoad(stored.updates))) throw refuse('no-memory')
       // Each step can be long for a large room, so other rooms get a turn between them.
       const opened = openUpdates(stored.updates)
       await nextTurn()
@@ -135,6 +138,12 @@ export class Rooms {
       forget()
       throw error
     }
+  }
+
+  private async relieveHeap(): Promise<void> {
+    if (!isHeapFull()) return
+    const [largest] = [...this.loaded.values()].sort((a, b) => b.journal.storedBytes - a.journal.storedBytes)
+    await largest?.close(CLOSE.tryAgain)
   }
 
   private unloadIdle(): void {

@@ -10,11 +10,15 @@ export async function nextTurn(): Promise<void> {
   await setImmediate()
 }
 
-/** Does work with a turn for other rooms between its steps. */
-export async function finishInTurns<Result>(steps: Steps<Result>): Promise<Result> {
-  for (;;) {
+/** Does work with a turn for other rooms between its steps. Undefined if it may not go on. */
+export async function finishInTurns<Result>(
+  steps: Steps<Result>,
+  mayGoOn: () => boolean,
+): Promise<Result | undefined> {
+  while (mayGoOn()) {
     const step = steps.next()
     if (step.done) return step.value
     await nextTurn()
   }
+  return undefined
 }
