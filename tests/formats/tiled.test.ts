@@ -199,14 +199,14 @@ test('a remembered path never decides where a file is written', async () => {
       '<tileset name="a" tilewidth="16" tileheight="16"><image source="/tmp/../a.png"/></tileset>',
     'a.png': sheet,
   })
-  await writeAndTell(bundle, join(root, 'a/b/c/map.tmx'), {})
+  await writeAndTell({ ...bundle, outside: [] }, join(root, 'a/b/c/map.tmx'), {})
   expect(
     readdirSync(root, { recursive: true, encoding: 'utf8' })
       .filter((path) => path.includes('.'))
       .sort(),
   ).toEqual(['a/b/c/a.png', 'a/b/c/map.tmx', 'a/b/c/outside.tsx'])
   writeFileSync(join(root, 'a.png'), 'another file')
-  await writeAndTell(bundle, join(root, 'map.tmx'), {})
+  await writeAndTell({ ...bundle, outside: [] }, join(root, 'map.tmx'), {})
   expect([
     readFileSync(join(root, 'a.png'), 'utf8'),
     (await readLevelFile(join(root, 'map.tmx'))).missing,
