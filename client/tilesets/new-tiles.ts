@@ -21,9 +21,9 @@ export async function changeTiles(
   change: (tileset: Tileset) => Partial<Tileset>,
 ): Promise<void> {
   const current = () => tilesetAt(document.level, seen.slot) ?? seen
-  const idsNeeded = () => nextTileId({ ...current(), ...change(current()) })
-  enforce('tiles', idsNeeded())
-  if (idsNeeded() > nextTileId(current()))
+  const idsNeeded = nextTileId({ ...current(), ...change(current()) })
+  enforce('tiles', idsNeeded)
+  if (idsNeeded > nextTileId(current()))
     await withProgress(t('New tiles need the server. Waiting for it…'), (signal) => {
       const cancelled = new Promise((_, reject) =>
         signal.addEventListener('abort', () => reject(signal.reason as Error)),

@@ -20,7 +20,16 @@ export interface RecordEdits {
 }
 
 const thingOf = ({ name, path }: LeafAddress): string => keyOf({ name, path: path.slice(0, -1) })
-const isOfKind = (kind: LevelRecord['kind'], { name }: LeafAddress): boolean => kindNamed(name) === kind
+
+/** Edits are taken back in this order, since whether a later one may go depends on the earlier ones. */
+type Phase = 'fields' | 'places' | 'objects' | 'tilesets'
+
+function phaseOf({ name, path, entry }: LeafEdit): Phase {
+  const kind = kindNamed(name)
+  if (kind === 'tileset') return 'tilesets'
+  if (kind === 'object' && entry === 'fresh' && isRecordMarker(path)) return 'objects'
+  return path[0] === 'place' ? 'places' : 'fields'
+}
 
 /**
  * Takes one step's edits to records back, as far as they are still only that step's. A thing that someone has
@@ -62,22 +71,13 @@ export class Reversal {
 
   /** Call it once the step's cells are taken back. With `sparing`, what the level still refers to stays. */
   run(sparing: boolean): void {
-    const [fields, places, objects, tilesets]: LeafEdit[][] = [[], [], [], []]
-    for (const edit of this.edits) {
-      const isNewObject = edit.entry === 'fresh' && isRecordMarker(edit.path) && isOfKind('object', edit)
-      const list = isOfKind('tileset', edit)
-        ? tilesets
-        : isNewObject
-          ? objects
-          : edit.path[0] === 'place'
-            ? places
-            : fields
-      if (this.isStillOurs(edit)) list!.push(edit)
-    }
-    this.revert(fields!)
-    this.revert(places!.filter((edit) => this.hasPlaceToReturnTo(edit)))
-    this.revert(sparing ? this.withoutNamedObjects(objects!) : objects!)
-    this.revert(sparing ? this.withoutUsedTiles(tilesets!) : tilesets!)
+    const phases: Record<Phase, LeafEdit[]> = { fields: [], places: [], objects: [], tilesets: [] }
+    for (const edit of this.edits) if (this.isStillOurs(edit)) phases[phaseOf(edit)].push(edit)
+    const { fields, places, objects, tilesets } = phases
+    this.revert(fields)
+    this.revert(places.filter((edit) => this.hasPlaceToReturnTo(edit)))
+    this.revert(sparing ? this.withoutNamedObjects(objects) : objects)
+    this.revert(sparing ? this.withoutUsedTiles(tilesets) : tilesets)
     if (this.someChanged) this.notes.push(say('changed-since'))
   }
 

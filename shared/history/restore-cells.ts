@@ -1,14 +1,12 @@
 import { CHUNK_CELLS, chunkRect, type Cells, type ChunksByLayer } from '../level/cells.ts'
 import { cellLayers, findLayer, type CellLayer } from '../level/layer.ts'
 import type { Level } from '../level/level.ts'
-import { contains } from '../level/rect.ts'
+import { isWithin } from '../level/rect.ts'
 import { withoutFlags } from '../level/tile-cell.ts'
 import { say } from './messages.ts'
 import type { Restoring } from './scope.ts'
 
 const BLANK = new Uint32Array(CHUNK_CELLS)
-
-const isInside = ({ bounds }: Level, x: number, y: number) => !bounds || contains(bounds, x, y)
 
 /** One layer's restored chunks, the tiles in the restored cells, and counts of the cells that were left out. */
 function restoreLayer({ now, version, area }: Restoring, { id, type }: CellLayer) {
@@ -22,7 +20,7 @@ function restoreLayer({ now, version, area }: Restoring, { id, type }: CellLayer
     for (let i = 0; i < CHUNK_CELLS; i++) {
       const [x, y] = [corner.x + (i & 31), corner.y + (i >> 5)]
       if (area && !area.has(x, y)) continue
-      const [wasInside, staysInside] = [isInside(version, x, y), isInside(now, x, y)]
+      const [wasInside, staysInside] = [isWithin(version.bounds, x, y), isWithin(now.bounds, x, y)]
       if (wasInside && !staysInside && to[i]) restored.outside++
       if (!wasInside && staysInside && from[i]) restored.newer++
       if (!wasInside || !staysInside) continue

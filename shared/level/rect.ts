@@ -70,3 +70,7 @@ export function between(a: Point, b: Point): Rect {
 
 export const samePoint = (a: Point | undefined, b: Point | undefined): boolean =>
   a?.x === b?.x && a?.y === b?.y
+
+/** An infinite map has no bounds, and every cell is within it. */
+export const isWithin = (bounds: Rect | null, x: number, y: number): boolean =>
+  !bounds || contains(bounds, x, y)

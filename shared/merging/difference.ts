@@ -1,6 +1,6 @@
 import { CHUNK_CELLS, chunkRect, type Cells, differingKeys } from '../level/cells.ts'
 import type { Level } from '../level/level.ts'
-import { contains, type Rect } from '../level/rect.ts'
+import { isWithin, type Rect } from '../level/rect.ts'
 import { Area } from '../painting/area.ts'
 import { changedPaths, type Path } from '../records/merge-fields.ts'
 import { cellLayersIn, stateOf, type Item, type State } from './state.ts'
@@ -28,7 +28,7 @@ export function eachDifference(
     for (let i = 0; i < CHUNK_CELLS; i++) {
       const value = after?.[i] ?? 0
       if (value === (before?.[i] ?? 0)) continue
-      if (!bounds || contains(bounds, x + (i & 31), y + (i >> 5))) visit(x + (i & 31), y + (i >> 5), value)
+      if (isWithin(bounds, x + (i & 31), y + (i >> 5))) visit(x + (i & 31), y + (i >> 5), value)
     }
   }
 }

@@ -1,6 +1,6 @@
 import { CellGrid, cellReader, CHUNK_CELLS, chunkKeyAt, indexInChunk, type Cells } from '../level/cells.ts'
 import type { LayerFields } from '../level/layer.ts'
-import { contains } from '../level/rect.ts'
+import { contains, isWithin } from '../level/rect.ts'
 import { eachDifference } from './difference.ts'
 import { isTileGone } from './merge-tilesets.ts'
 import { CellTally, type Report } from './report.ts'
@@ -27,7 +27,7 @@ function eachOfTheirChanges(
   id: string,
   visit: (x: number, y: number, value: number) => void,
 ) {
-  const wasSeen = (x: number, y: number) => !theirBase.bounds || contains(theirBase.bounds, x, y)
+  const wasSeen = (x: number, y: number) => isWithin(theirBase.bounds, x, y)
   eachDifference(
     theirBase.cells,
     theirs.cells,

@@ -1,6 +1,6 @@
 import { cellReader, type CellEdit, type Run } from '../level/cells.ts'
 import type { Level } from '../level/level.ts'
-import { contains, type Point } from '../level/rect.ts'
+import { isWithin, type Point } from '../level/rect.ts'
 import { tileCell, withoutFlags } from '../level/tile-cell.ts'
 import type { Tileset, WangSet } from '../level/tileset.ts'
 import { Area } from './area.ts'
@@ -55,7 +55,7 @@ function solve(
 ): TerrainResult {
   const { patterns, exact, wangOf, distance, points, lone } = patternsOf(tileset, set)
   const read = cellReader(level.cells, layer)
-  const inside = (x: number, y: number) => !level.bounds || contains(level.bounds, x, y)
+  const inside = (x: number, y: number) => isWithin(level.bounds, x, y)
   const present = (x: number, y: number) => {
     const wang = wangOf.get(withoutFlags(read(x, y)))
     return wang && turnedWang(wang, read(x, y))
